@@ -1,0 +1,47 @@
+import { readFileSync } from 'node:fs';
+
+const { paths } = JSON.parse(readFileSync(new URL('tsconfig.base.json', import.meta.url), 'utf8')).compilerOptions;
+
+// Nest 12 ships only ES modules, which Jest cannot load beside Fastify on Node 20. So tests run as CommonJS, and
+// swc converts these packages too.
+const esmPackages = ['@nestjs', 'path-to-regexp', 'cookie', 'content-disposition', 'react-hotkeys-hook'];
+
+const swc = (tsx) => [
+  '@swc/jest',
+  {
+    module: { type: 'commonjs' },
+    jsc: {
+      target: 'es2022',
+      parser: { syntax: 'typescript', decorators: true, tsx },
+      transform: {
+        legacyDecorator: true,
+        decoratorMetadata: true,
+        useDefineForClassFields: false,
+        react: { runtime: 'automatic' },
+      },
+    },
+  },
+];
+
+const project = (displayName, testMatch, settings = {}) => ({
+  displayName,
+  testMatch: testMatch.map((pattern) => `<rootDir>/${pattern}`),
+  roots: ['<rootDir>/libs', '<rootDir>/apps', '<rootDir>/e2e'],
+  transform: { '\\.tsx$': swc(true), '\\.(ts|m?js)$': swc(false) },
+  transformIgnorePatterns: [`/node_modules/(?!(.*/node_modules/)?(${esmPackages.join('|')})/)`],
+  moduleNameMapper: Object.fromEntries(
+    Object.entries(paths).map(([name, [file]]) => [`^${name}$`, `<rootDir>/${file}`]),
+  ),
+  ...settings,
+});
+
+export default {
+  testTimeout: 120_000,
+  maxWorkers: 2,
+  projects: [
+    project('unit', ['libs/**/*.spec.ts', 'apps/{api,cli,example}/**/*.spec.ts']),
+    project('console', ['apps/console/**/*.spec.{ts,tsx}']),
+    project('e2e', ['e2e/processes/**/*.spec.ts']),
+    project('interop', ['e2e/interop/**/*.spec.ts']),
+  ],
+};

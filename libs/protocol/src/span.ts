@@ -1,0 +1,81 @@
+/** Below this size, a loop beats the cost of making the view that a native copy needs. */
+const NATIVE_COPY_BYTES = 256;
+
+export const NO_BYTES: Buffer = Buffer.alloc(0);
+
+/** Memory that can be read both as bytes and as words. */
+export interface Memory {
+  readonly bytes: Buffer;
+  readonly view: DataView;
+}
+
+export function viewOf(bytes: Uint8Array): DataView {
+  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+}
+
+export function memoryOf(bytes: Buffer): Memory {
+  return { bytes, view: viewOf(bytes) };
+}
+
+export const NO_MEMORY: Memory = memoryOf(NO_BYTES);
+
+export function copyBytes(source: Memory, from: number, target: Memory, to: number, length: number): void {
+  if (length > NATIVE_COPY_BYTES) {
+    target.bytes.set(new Uint8Array(source.bytes.buffer, source.bytes.byteOffset + from, length), to);
+    return;
+  }
+  const sourceView = source.view;
+  const targetView = target.view;
+  let done = 0;
+  for (; done + 4 <= length; done += 4) targetView.setInt32(to + done, sourceView.getInt32(from + done, true), true);
+  for (; done < length; done++) targetView.setUint8(to + done, sourceView.getUint8(from + done));
+}
+
+/**
+ * A reusable window on somebody else's bytes, so that a path or a value is handled without an allocation.
+ * It is valid only for as long as those bytes are: copy what must be kept.
+ */
+export class Span {
+  memory: Memory = NO_MEMORY;
+  start = 0;
+  /** -1 stands for the protocol's null. */
+  length = 0;
+
+  static of(content: Buffer | string): Span {
+    const bytes = typeof content === 'string' ? Buffer.from(content) : content;
+    return new Span().set(memoryOf(bytes), 0, bytes.length);
+  }
+
+  set(memory: Memory, start: number, length: number): this {
+    this.memory = memory;
+    this.start = start;
+    this.length = length;
+    return this;
+  }
+
+  /** Whether this span holds the same bytes as `memory` does from `start` on. */
+  matches(memory: Memory, start: number): boolean {
+    const { length, start: ownStart } = this;
+    const own = this.memory.view;
+    const other = memory.view;
+    let at = 0;
+    for (; at + 4 <= length; at += 4) {
+      if (own.getInt32(ownStart + at, true) !== other.getInt32(start + at, true)) return false;
+    }
+    for (; at < length; at++) if (own.getUint8(ownStart + at) !== other.getUint8(start + at)) return false;
+    return true;
+  }
+
+  subarray(): Buffer {
+    return this.memory.bytes.subarray(this.start, this.start + Math.max(this.length, 0));
+  }
+
+  /** One character per byte: a lossless map key that is cheaper to make than decoded text. */
+  key(): string {
+    return this.memory.bytes.toString('latin1', this.start, this.start + this.length);
+  }
+
+  text(): string {
+    return this.memory.bytes.toString('utf8', this.start, this.start + this.length);
+  }
+}

@@ -1,0 +1,181 @@
+import { EventType, OPEN_ACL, parentSpan, Permission, Span, StatAt } from '@quorate/protocol';
+import assert from 'node:assert/strict';
+import { AclList, AclTable } from './acl-list';
+import { NodeKind, type NodeRecord, nextVersion, recordSize } from './node-record';
+import { NodeStore } from './node-store';
+import { NO_NODE, type NodeId } from './node-table';
+import { SessionTable } from './sessions';
+
+const CONFIG_PATH = '/zookeeper/config';
+export const BUILT_IN_PATHS: readonly string[] = ['/', '/zookeeper', '/zookeeper/quota', CONFIG_PATH];
+
+/** Hears of each change just after it is made. The path is valid only during the call. */
+export interface ChangeListener {
+  nodeChanged(type: EventType, path: Span, acl: AclList, zxid: number): void;
+}
+
+/** Hears of a node just before it changes or goes, and just after it comes. */
+export interface SnapshotInProgress {
+  beforeChange(node: NodeId): void;
+  afterCreate(node: NodeId): void;
+}
+
+/** The replicated state: znodes and sessions. It makes the changes that it is told to, and checks none of them. */
+export class DataTree {
+  /** The zxid and time of the transaction being applied, or else of the last one. */
+  zxid = 0;
+  timeMs = 0;
+  listener: ChangeListener | null = null;
+
+  readonly nodes: NodeStore;
+  readonly acls = new AclTable();
+  readonly sessions = new SessionTable();
+  /** Container and TTL nodes. */
+  readonly reapable = new Set<NodeId>();
+  readonly snapshots: SnapshotInProgress[] = [];
+
+  /** The sum of the nodes' hashes, so that a change costs only the hashes of the nodes that it touches. */
+  private nodeDigest = 0;
+  private readonly scratch = new Span();
+
+  /** A tree without even a root, for a snapshot to fill. */
+  constructor(hashSeed: number) {
+    this.nodes = new NodeStore(hashSeed);
+  }
+
+  /** A tree with ZooKeeper's built-in nodes, Stat for Stat. */
+  static initial(hashSeed: number): DataTree {
+    const tree = new DataTree(hashSeed);
+    const readOnly = OPEN_ACL.map((entry) => ({ ...entry, perms: Permission.Read }));
+    const nodes = BUILT_IN_PATHS.map((path) => {
+      const acl = new AclList(path === CONFIG_PATH ? readOnly : OPEN_ACL);
+      const node = tree.addNode(Span.of(path), Span.of(''), acl.encoded);
+      const children = path === '/' ? 1 : path === '/zookeeper' ? 2 : 0;
+      const record = tree.nodes.record(node);
+      record.setStat(StatAt.NumChildren, children);
+      record.setStat(StatAt.Cversion, -children);
+      if (path === CONFIG_PATH) record.setStat(StatAt.Aversion, -1);
+      tree.adopt(node);
+      return node;
+    });
+    for (const node of nodes.slice(1)) tree.nodes.attach(node, tree.findParent(node));
+    return tree;
+  }
+
+  /** Equal on members whose states are equal. */
+  get digest(): number {
+    return (this.nodeDigest + this.sessions.digest) | 0;
+  }
+
+  aclOf(record: NodeRecord): AclList {
+    return this.acls.get(record.aclId);
+  }
+
+  /** Looks the parent up by its path, for a node that is not attached yet. */
+  findParent(node: NodeId): NodeId {
+    return this.nodes.find(parentSpan(this.nodes.record(node).path(this.scratch), this.scratch));
+  }
+
+  /** Counts a node whose record is complete into the digest and the indexes. */
+  adopt(node: NodeId): void {
+    const record = this.nodes.record(node);
+    this.afterChange(record);
+    if (record.kind === NodeKind.Ephemeral) this.sessions.own(record.lifetime, node);
+    else if (record.kind !== NodeKind.Persistent) this.reapable.add(node);
+  }
+
+  create(path: Span, data: Span, acl: Span, kind: NodeKind, lifetime: number): NodeId {
+    const parent = this.existing(parentSpan(path, this.scratch));
+    const node = this.addNode(path, data, acl);
+    const record = this.nodes.record(node);
+    record.setKind(kind, lifetime);
+    if (kind === NodeKind.Ephemeral) record.setOwner(this.sessions.get(lifetime)!.id);
+    record.setLongStat(StatAt.Czxid, this.zxid);
+    record.setLongStat(StatAt.Pzxid, this.zxid);
+    record.setLongStat(StatAt.Ctime, this.timeMs);
+    this.touch(record);
+    this.notify(EventType.NodeCreated, record);
+    this.adopt(node);
+    this.nodes.attach(node, parent);
+    for (let index = 0; index < this.snapshots.length; index++) this.snapshots[index].afterCreate(node);
+    this.childrenChanged(parent, 1);
+    return node;
+  }
+
+  delete(node: NodeId): void {
+    const parent = this.nodes.parentOf(node);
+    const record = this.beforeChange(node);
+    this.notify(EventType.NodeDeleted, record);
+    if (record.kind === NodeKind.Ephemeral) this.sessions.disown(record.lifetime, node);
+    else if (record.kind !== NodeKind.Persistent) this.reapable.delete(node);
+    this.acls.release(record.aclId);
+    this.nodes.remove(node);
+    this.childrenChanged(parent, -1);
+  }
+
+  setData(node: NodeId, data: Span): void {
+    this.beforeChange(node);
+    const record = this.nodes.setData(node, data);
+    record.setStat(StatAt.Version, nextVersion(record.stat(StatAt.Version)));
+    this.touch(record);
+    this.afterChange(record);
+    this.notify(EventType.NodeDataChanged, record);
+  }
+
+  setAcl(node: NodeId, acl: Span): void {
+    const record = this.beforeChange(node);
+    const previous = record.aclId;
+    record.aclId = this.acls.acquire(acl);
+    this.acls.release(previous);
+    record.setStat(StatAt.Aversion, nextVersion(record.stat(StatAt.Aversion)));
+    this.afterChange(record);
+  }
+
+  closeSession(key: number): void {
+    for (const node of this.sessions.ownedBy(key)) this.delete(node);
+    this.sessions.remove(key);
+  }
+
+  /** The node that a transaction names. The leader saw it, so its absence means that this state is wrong. */
+  existing(path: Span): NodeId {
+    const node = this.nodes.find(path);
+    if (node === NO_NODE) assert.fail(`a committed transaction needs the missing znode ${path.text()}`);
+    return node;
+  }
+
+  private addNode(path: Span, data: Span, acl: Span): NodeId {
+    const node = this.nodes.add(path, recordSize(path.length, data.length));
+    const record = this.nodes.record(node);
+    record.initialize(path);
+    record.setData(data);
+    record.aclId = this.acls.acquire(acl);
+    return node;
+  }
+
+  private childrenChanged(parent: NodeId, delta: 1 | -1): void {
+    const record = this.beforeChange(parent);
+    record.childrenChanged(delta, this.zxid);
+    this.afterChange(record);
+    this.notify(EventType.NodeChildrenChanged, record);
+  }
+
+  private touch(record: NodeRecord): void {
+    record.setLongStat(StatAt.Mzxid, this.zxid);
+    record.setLongStat(StatAt.Mtime, this.timeMs);
+  }
+
+  private beforeChange(node: NodeId): NodeRecord {
+    for (let index = 0; index < this.snapshots.length; index++) this.snapshots[index].beforeChange(node);
+    const record = this.nodes.record(node);
+    this.nodeDigest = (this.nodeDigest - record.hash(this.aclOf(record).hash)) | 0;
+    return record;
+  }
+
+  private afterChange(record: NodeRecord): void {
+    this.nodeDigest = (this.nodeDigest + record.hash(this.aclOf(record).hash)) | 0;
+  }
+
+  private notify(type: EventType, record: NodeRecord): void {
+    this.listener?.nodeChanged(type, record.path(this.scratch), this.aclOf(record), this.zxid);
+  }
+}

@@ -1,0 +1,77 @@
+import { type Acl, type Identity, Permission, Reader, Span, Writer } from '@quorate/protocol';
+import ipaddr from 'ipaddr.js';
+import { AclList } from './acl-list';
+
+type Network = [address: ipaddr.IPv4 | ipaddr.IPv6, bits: number];
+
+function parseNetwork(id: string): Network | null {
+  const [, host = '', bits] = /^([^/]+)(?:\/(\d{1,3}))?$/.exec(id) ?? [];
+  if (!ipaddr.IPv4.isValidFourPartDecimal(host) && !ipaddr.IPv6.isValid(host)) return null;
+  const address = ipaddr.parse(host);
+  const width = address.kind() === 'ipv4' ? 32 : 128;
+  return Number(bits ?? width) <= width ? [address, Number(bits ?? width)] : null;
+}
+
+function isInNetwork(host: string, id: string): boolean {
+  const [address] = parseNetwork(host) ?? [];
+  const network = parseNetwork(id);
+  return network !== null && address?.kind() === network[0].kind() && address.match(network);
+}
+
+function isValidEntry({ scheme, id }: Acl): boolean {
+  if (scheme === 'world') return id === 'anyone';
+  if (scheme === 'digest') return /^[^:]*:[^:]+:*$/.test(id);
+  return scheme === 'ip' && parseNetwork(id) !== null;
+}
+
+/** Who a connection has shown itself to be. Immutable, so that what an ACL grants it can be remembered. */
+export class Identities {
+  readonly encoded: Span;
+  private granted: WeakMap<AclList, number> | undefined;
+
+  constructor(readonly list: readonly Identity[]) {
+    this.encoded = Span.of(new Writer(32).list(list, (out, { scheme, id }) => out.string(scheme).string(id)).take());
+  }
+
+  static decode(encoded: Span): Identities {
+    return new Identities(Reader.of(encoded.subarray()).list((from) => ({ scheme: from.string(), id: from.string() })));
+  }
+
+  with(added: Identity): Identities {
+    const known = this.list.some(({ scheme, id }) => scheme === added.scheme && id === added.id);
+    return known ? this : new Identities([...this.list, added]);
+  }
+
+  /** Whether the ACL grants any of the `permissions`. */
+  may(permissions: number, acl: AclList): boolean {
+    if ((acl.worldPermissions & permissions) !== 0) return true;
+    let granted = (this.granted ??= new WeakMap()).get(acl);
+    if (granted === undefined) this.granted.set(acl, (granted = this.grantedBy(acl)));
+    return (granted & permissions) !== 0;
+  }
+
+  /** Turns a requested ACL into the one to store, or null if it is invalid. */
+  resolve(requested: readonly Acl[]): AclList | null {
+    const distinct = new Map(requested.map((entry) => [`${entry.perms} ${entry.scheme} ${entry.id}`, entry]));
+    const authenticated = this.list.filter(({ scheme }) => scheme === 'digest');
+    const entries: Acl[] = [];
+    for (const entry of distinct.values()) {
+      if (entry.scheme === 'auth' ? authenticated.length === 0 : !isValidEntry(entry)) return null;
+      if (entry.scheme === 'auth') entries.push(...authenticated.map((who) => ({ perms: entry.perms, ...who })));
+      else entries.push(entry);
+    }
+    return entries.length > 0 ? new AclList(entries) : null;
+  }
+
+  private grantedBy(acl: AclList): number {
+    let granted = 0;
+    for (const { scheme, id } of this.list) {
+      if (scheme === 'super') return Permission.All;
+      for (const entry of acl.entries) {
+        const matches = entry.scheme === scheme && (scheme === 'ip' ? isInNetwork(id, entry.id) : entry.id === id);
+        if (matches) granted |= entry.perms;
+      }
+    }
+    return granted;
+  }
+}

@@ -1,0 +1,12 @@
+export { applyTransaction, connectionOf, type SessionListener } from './apply';
+export { DataTree } from './data-tree';
+export { Identities } from './identities';
+export type { Caller, TreeSettings } from './node-rules';
+export { NO_NODE } from './node-table';
+export { Preparer } from './preparer';
+export { beginReply, type ReadClient, Reads, type VirtualNodes } from './reads';
+export { type Attachment, readAttachment, type Session, writeAttachment } from './sessions';
+export { SnapshotDecoder, SnapshotEncoder } from './snapshot';
+export { NO_CONNECTION } from './transactions';
+export { Watches } from './watches';
+export { isWrite } from './write-request';

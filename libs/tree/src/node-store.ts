@@ -1,0 +1,142 @@
+import { copyBytes, Span, StatAt, Writer } from '@quorate/protocol';
+import { hashBytes } from './hash';
+import { NodeRecord, recordSize } from './node-record';
+import { Column, NO_NODE, type NodeId, NodeTable } from './node-table';
+import { blockSize, Slab } from './slab';
+
+/** A shorter list is as quick to encode again as to look up. */
+const MIN_CACHED_CHILDREN = 8;
+
+/** Where znodes live: a table row and a slab block each, and no JavaScript object. */
+export class NodeStore {
+  /** The size of all records. */
+  bytes = 0;
+
+  private readonly table = new NodeTable();
+  private readonly slab = new Slab();
+  private readonly childLists = new Map<NodeId, Buffer>();
+  private readonly cursor = new NodeRecord();
+  private readonly scratch = new Span();
+
+  /** The seed keeps clients from choosing paths that share a bucket. */
+  constructor(private readonly hashSeed: number) {}
+
+  get count(): number {
+    return this.table.size;
+  }
+
+  get idLimit(): NodeId {
+    return this.table.rowLimit;
+  }
+
+  has(node: NodeId): boolean {
+    return this.table.inUse(node);
+  }
+
+  /** The store has one record view, so the result is valid only until the next call to the store. */
+  record(node: NodeId): NodeRecord {
+    const { table } = this;
+    return this.cursor.moveTo(this.slab.pages[table.get(node, Column.Page)], table.get(node, Column.Offset));
+  }
+
+  find(path: Span): NodeId {
+    const { table } = this;
+    const hash = this.hashOf(path);
+    let node = table.firstInBucket(hash);
+    while (node !== NO_NODE && !(table.get(node, Column.PathHash) === hash && this.record(node).hasPath(path))) {
+      node = table.get(node, Column.NextInBucket);
+    }
+    return node;
+  }
+
+  parentOf(node: NodeId): NodeId {
+    return this.table.get(node, Column.Parent);
+  }
+
+  /** Adds a node without a parent. The caller fills its record. */
+  add(path: Span, size: number): NodeId {
+    const node = this.table.add(this.hashOf(path));
+    this.allocate(node, size);
+    return node;
+  }
+
+  attach(node: NodeId, parent: NodeId): void {
+    this.table.attach(node, parent);
+    if (this.childLists.size > 0) this.childLists.delete(parent);
+  }
+
+  remove(node: NodeId): void {
+    if (this.childLists.size > 0) this.childLists.delete(this.parentOf(node));
+    this.free(this.table.get(node, Column.Page), this.table.get(node, Column.Offset), this.record(node).size);
+    this.table.remove(node);
+  }
+
+  setData(node: NodeId, data: Span): NodeRecord {
+    const { memory, at, size: oldSize } = this.record(node);
+    const headSize = recordSize(this.cursor.path(this.scratch).length, 0);
+    const size = headSize + Math.max(data.length, 0);
+    if (blockSize(size) === blockSize(oldSize)) {
+      this.bytes += size - oldSize;
+    } else {
+      const oldPage = this.table.get(node, Column.Page);
+      this.allocate(node, size);
+      const moved = this.record(node);
+      copyBytes(memory, at, moved.memory, moved.at, headSize);
+      this.free(oldPage, at, oldSize);
+    }
+    this.cursor.setData(data);
+    return this.cursor;
+  }
+
+  writeChildNames(parent: NodeId, out: Writer): void {
+    const count = this.record(parent).stat(StatAt.NumChildren);
+    if (count < MIN_CACHED_CHILDREN) return this.encodeChildNames(parent, count, out);
+    let list = this.childLists.get(parent);
+    if (list === undefined) {
+      const start = out.length;
+      this.encodeChildNames(parent, count, out);
+      list = Buffer.allocUnsafeSlow(out.length - start);
+      out.memory.bytes.copy(list, 0, start, out.length);
+      this.childLists.set(parent, list);
+    } else {
+      out.raw(list);
+    }
+  }
+
+  countDescendants(top: NodeId): number {
+    const { table } = this;
+    let count = 0;
+    for (const parents = [top]; parents.length > 0;) {
+      let child = table.get(parents.pop()!, Column.FirstChild);
+      for (; child !== NO_NODE; child = table.get(child, Column.NextSibling), count++) parents.push(child);
+    }
+    return count;
+  }
+
+  private encodeChildNames(parent: NodeId, count: number, out: Writer): void {
+    const parentLength = this.record(parent).path(this.scratch).length;
+    const prefix = parentLength === 1 ? 1 : parentLength + 1;
+    out.int(count);
+    let child = this.table.get(parent, Column.FirstChild);
+    for (; child !== NO_NODE; child = this.table.get(child, Column.NextSibling)) {
+      const path = this.record(child).path(this.scratch);
+      out.int(path.length - prefix).copy(path.memory, path.start + prefix, path.length - prefix);
+    }
+  }
+
+  private hashOf(path: Span): number {
+    return hashBytes(path.memory, path.start, path.length, this.hashSeed);
+  }
+
+  private allocate(node: NodeId, size: number): void {
+    this.slab.allocate(size);
+    this.table.set(node, Column.Page, this.slab.page);
+    this.table.set(node, Column.Offset, this.slab.offset);
+    this.bytes += size;
+  }
+
+  private free(page: number, offset: number, size: number): void {
+    this.slab.free(page, offset, size);
+    this.bytes -= size;
+  }
+}

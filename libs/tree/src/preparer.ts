@@ -1,0 +1,105 @@
+import { DecodeError, ErrorCode, Op, type Reader, readMultiHeader, Span, type Writer } from '@quorate/protocol';
+import type { DataTree } from './data-tree';
+import { NodeKind } from './node-record';
+import { type Caller, NodeRules, type TreeSettings } from './node-rules';
+import { PendingNodes } from './pending-nodes';
+import { type Session, writeSession } from './sessions';
+import { TxnType } from './transactions';
+import { WriteRequest } from './write-request';
+
+/**
+ * Turns requests into transactions, on the leader. It starts on a tree that has applied the whole history, and
+ * every transaction that it writes must be proposed, in order. Each starts with {@link begin}.
+ */
+export class Preparer {
+  private readonly pending: PendingNodes;
+  private readonly rules: NodeRules;
+  private readonly request = new WriteRequest();
+  private readonly scratch = new Span();
+  private timeMs = 0;
+
+  constructor(
+    private readonly tree: DataTree,
+    settings: TreeSettings,
+  ) {
+    this.pending = new PendingNodes(tree);
+    this.rules = new NodeRules(tree, this.pending, settings);
+  }
+
+  begin(zxid: number, timeMs: number, connectionId: number, txn: Writer): void {
+    this.timeMs = timeMs;
+    this.pending.begin(zxid);
+    txn.long(timeMs).long(connectionId);
+  }
+
+  /** Any write but closeSession. A request that is refused or malformed becomes a failure. */
+  write(op: Op, body: Reader, caller: Caller, txn: Writer): void {
+    const start = txn.length;
+    let error = ErrorCode.Ok;
+    try {
+      if (op === Op.Multi) this.multi(body, caller, txn);
+      else if (op === Op.Sync) txn.byte(TxnType.Sync).span(body.span(this.scratch));
+      else error = this.rules.prepare(this.request.decode(op, body, false), caller, this.timeMs, txn);
+    } catch (thrown) {
+      if (!(thrown instanceof DecodeError)) throw thrown;
+      this.pending.finishUndo(true);
+      error = ErrorCode.MarshallingError;
+    }
+    if (error === ErrorCode.Ok) return;
+    txn.length = start;
+    this.failure(error, txn);
+  }
+
+  failure(error: ErrorCode, txn: Writer): void {
+    txn.byte(TxnType.Failure).int(error);
+  }
+
+  attachSession(session: Session, txn: Writer): void {
+    writeSession(txn.byte(TxnType.AttachSession), session);
+  }
+
+  /** The caller must prepare no later write of this session. */
+  closeSession(key: number, txn: Writer): void {
+    for (const path of this.pending.pathsOf(key)) {
+      const node = this.pending.get(path);
+      if (node.exists && node.kind === NodeKind.Ephemeral && node.lifetime === key) this.rules.remove(path, node);
+    }
+    txn.byte(TxnType.CloseSession).long(key);
+  }
+
+  /** The containers that have emptied and the TTL nodes that have run out, judged with all proposed writes. */
+  *reapable(timeMs: number): Iterable<Span> {
+    for (const id of this.tree.reapable) {
+      const path = this.tree.nodes.record(id).path(this.scratch);
+      const { exists, numChildren, kind, creations, mtime, lifetime } = this.pending.get(path);
+      const due = kind === NodeKind.Container ? creations > 0 : kind === NodeKind.Ttl && timeMs - mtime > lifetime;
+      if (exists && numChildren === 0 && due) yield path;
+    }
+  }
+
+  /** Deletes what {@link reapable} has just yielded. */
+  reap(path: Span, txn: Writer): void {
+    this.rules.remove(path, this.pending.get(path));
+    txn.byte(TxnType.Delete).span(path);
+  }
+
+  private multi(body: Reader, caller: Caller, txn: Writer): void {
+    const start = txn.length;
+    let error = ErrorCode.Ok;
+    let steps = 0;
+    let failedStep = 0;
+    txn.byte(TxnType.Multi);
+    this.pending.startUndo();
+    // The steps after a failed one are still decoded: the reply counts them, and a malformed one outranks the failure.
+    for (let op = readMultiHeader(body); op !== null; op = readMultiHeader(body), steps++) {
+      const request = this.request.decode(op, body, true);
+      if (error !== ErrorCode.Ok) continue;
+      error = this.rules.prepare(request, caller, this.timeMs, txn);
+      failedStep = steps;
+    }
+    this.pending.finishUndo(error !== ErrorCode.Ok);
+    if (error === ErrorCode.Ok) return;
+    txn.length = start;
+    txn.byte(TxnType.MultiFailure).int(steps).int(failedStep).int(error);
+  }
+}

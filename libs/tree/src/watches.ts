@@ -1,0 +1,99 @@
+import { ErrorCode, EventType, parentPath, Permission, type Span, Writer, Xid } from '@quorate/protocol';
+import type { AclList } from './acl-list';
+import type { ChangeListener } from './data-tree';
+import type { Identities } from './identities';
+
+export enum WatchKind {
+  Data,
+  Children,
+  Persistent,
+  Recursive,
+}
+
+const KINDS = [WatchKind.Data, WatchKind.Children, WatchKind.Persistent, WatchKind.Recursive];
+const STATE_CONNECTED = 3;
+
+/** A connection, as the watch table sees it. */
+export interface Watcher {
+  readonly identities: Identities;
+  /** Where frames for the client go. */
+  output(): Writer;
+  /** Owned by {@link Watches}: the paths watched, by kind, and the last event sent. */
+  readonly watched: (Set<string> | undefined)[];
+  lastEvent: number;
+}
+
+export function writeEvent(out: Writer, type: EventType, path: Span, zxid: number): void {
+  const frame = out.beginFrame();
+  out.int(Xid.WatchEvent).long(zxid).int(ErrorCode.Ok).int(type).int(STATE_CONNECTED).span(path).endFrame(frame);
+}
+
+/** The watches of this member's connections. Paths are {@link Span.key} strings. */
+export class Watches implements ChangeListener {
+  count = 0;
+  private readonly tables = KINDS.map(() => new Map<string, Set<Watcher>>());
+  /** The current event, encoded when its first watcher is found. */
+  private readonly event = new Writer();
+  private eventNumber = 0;
+
+  add(watcher: Watcher, kind: WatchKind, key: string): void {
+    const watched = (watcher.watched[kind] ??= new Set());
+    if (watched.has(key)) return;
+    watched.add(key);
+    this.count++;
+    const watchers = this.tables[kind].get(key);
+    if (watchers === undefined) this.tables[kind].set(key, new Set([watcher]));
+    else watchers.add(watcher);
+  }
+
+  has(watcher: Watcher, kind: WatchKind, key: string): boolean {
+    return watcher.watched[kind]?.has(key) === true;
+  }
+
+  remove(watcher: Watcher, kind: WatchKind, key: string): void {
+    if (watcher.watched[kind]?.delete(key) !== true) return;
+    this.count--;
+    const watchers = this.tables[kind].get(key)!;
+    watchers.delete(watcher);
+    if (watchers.size === 0) this.tables[kind].delete(key);
+  }
+
+  removeAll(watcher: Watcher): void {
+    for (const kind of KINDS) for (const key of watcher.watched[kind] ?? []) this.remove(watcher, kind, key);
+  }
+
+  nodeChanged(type: EventType, path: Span, acl: AclList, zxid: number): void {
+    if (this.count === 0) return;
+    this.eventNumber++;
+    this.event.clear();
+    const key = path.key();
+    const ofChildren = type === EventType.NodeChildrenChanged;
+    if (!ofChildren) this.fire(WatchKind.Data, key, type, path, acl, zxid);
+    if (ofChildren || type === EventType.NodeDeleted) this.fire(WatchKind.Children, key, type, path, acl, zxid);
+    this.fire(WatchKind.Persistent, key, type, path, acl, zxid);
+    if (ofChildren || this.tables[WatchKind.Recursive].size === 0) return;
+    for (let ancestor = key; ; ancestor = parentPath(ancestor)) {
+      this.fire(WatchKind.Recursive, ancestor, type, path, acl, zxid);
+      if (ancestor === '/') return;
+    }
+  }
+
+  private fire(kind: WatchKind, key: string, type: EventType, path: Span, acl: AclList, zxid: number): void {
+    const watchers = this.tables[kind].get(key);
+    if (watchers === undefined) return;
+    const oneShot = kind === WatchKind.Data || kind === WatchKind.Children;
+    if (oneShot) {
+      this.tables[kind].delete(key);
+      this.count -= watchers.size;
+    }
+    const { event } = this;
+    if (event.length === 0) writeEvent(event, type, path, zxid);
+    for (const watcher of watchers) {
+      if (oneShot) watcher.watched[kind]!.delete(key);
+      // A connection gets one frame per event, however many of its watches match.
+      if (watcher.lastEvent === this.eventNumber || !watcher.identities.may(Permission.Read, acl)) continue;
+      watcher.lastEvent = this.eventNumber;
+      watcher.output().copy(event.memory, 0, event.length);
+    }
+  }
+}

@@ -1,0 +1,73 @@
+import { CreateMode, DecodeError, Op, type Reader, Span } from '@quorate/protocol';
+
+const scratch = new Span();
+
+export function isCreate(op: Op): boolean {
+  return op === Op.Create || op === Op.Create2 || op === Op.CreateContainer || op === Op.CreateTtl;
+}
+
+/** Whether a request goes through the leader and the log. */
+export function isWrite(op: Op): boolean {
+  switch (op) {
+    case Op.SetData:
+    case Op.Delete:
+    case Op.Multi:
+    case Op.SetAcl:
+    case Op.Sync:
+    case Op.CloseSession:
+      return true;
+    default:
+      return isCreate(op);
+  }
+}
+
+/** One change to a znode, decoded in place. A single instance serves every request. */
+export class WriteRequest {
+  op = Op.Check;
+  inMulti = false;
+  readonly path = new Span();
+  readonly data = new Span();
+  /** The ACL, still encoded. */
+  readonly acl = new Span();
+  version = 0;
+  mode = CreateMode.Persistent;
+  ttlMs = 0;
+
+  decode(op: Op, from: Reader, inMulti: boolean): this {
+    this.op = op;
+    this.inMulti = inMulti;
+    from.span(this.path);
+    if (this.path.length < 0 && (inMulti || (op !== Op.SetData && op !== Op.SetAcl))) {
+      throw new DecodeError('the path is null');
+    }
+    if (isCreate(op)) return this.decodeCreate(from);
+    if (op === Op.SetData) from.span(this.data);
+    else if (op === Op.SetAcl && !inMulti) this.decodeAcl(from);
+    else if (op !== Op.Delete && op !== Op.Check) throw new DecodeError(`a multi cannot hold the opcode ${op}`);
+    this.version = from.int();
+    return this;
+  }
+
+  private decodeCreate(from: Reader): this {
+    from.span(this.data);
+    this.decodeAcl(from);
+    this.mode = from.int();
+    if (this.op === Op.CreateTtl) {
+      this.ttlMs = from.long();
+      if (this.inMulti && this.mode >= 0 && this.mode < CreateMode.Ttl) this.op = Op.Create;
+    } else if (this.inMulti && (this.mode < 0 || this.mode >= CreateMode.Ttl)) {
+      throw new DecodeError(`the opcode ${this.op} cannot create a node of mode ${this.mode}`);
+    }
+    return this;
+  }
+
+  private decodeAcl(from: Reader): void {
+    const start = from.at;
+    for (let count = from.int(); count > 0; count--) {
+      from.skip(4);
+      from.span(scratch);
+      from.span(scratch);
+    }
+    this.acl.set(from.memory, start, from.at - start);
+  }
+}

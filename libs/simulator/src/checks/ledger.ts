@@ -1,0 +1,90 @@
+import { Input } from '../wire/bytes';
+import { hex } from '../wire/messages';
+import type { Cause, Entry } from './history';
+import { Violation } from './violation';
+
+/** The types of transaction that say something about their cause. */
+const ATTACH_SESSION = 1;
+const CLOSE_SESSION = 2;
+const FAILURE = 3;
+const DELETE = 6;
+const NO_CONNECTION = 0;
+
+interface Line {
+  readonly index: number;
+  readonly digest: number;
+  readonly transaction: Buffer;
+  readonly member: string;
+}
+
+/** One process's place in the ledger. */
+export interface LedgerReader {
+  applied(zxid: number, digest: number, transaction: Buffer, atMs: number): void;
+  /** Its state is now a snapshot's, so its next entry need not follow its last. */
+  jumped(): void;
+}
+
+/** The committed history: every entry that any member has ever applied. Each member must apply just that, in order. */
+export class Ledger {
+  readonly entries: Entry[] = [];
+  private readonly lines = new Map<number, Line>();
+  private readonly addresses = new Map<number, string>();
+  private readonly sessionIds = new Map<number, bigint>();
+
+  get lastZxid(): number {
+    return this.entries.at(-1)?.zxid ?? 0;
+  }
+
+  digestAt(zxid: number): number | undefined {
+    return this.lines.get(zxid)?.digest;
+  }
+
+  reader(member: string): LedgerReader {
+    let previous: Line | undefined;
+    return {
+      jumped: () => (previous = undefined),
+      applied: (zxid, digest, transaction, atMs) => {
+        const line = this.lines.get(zxid) ?? this.append(zxid, { member, digest, transaction }, atMs);
+        if (previous !== undefined && line.index !== previous.index + 1) {
+          const from = hex(this.entries[previous.index].zxid);
+          const guarantee = line.index > previous.index ? 'no acknowledged write lost' : 'one history';
+          throw new Violation(guarantee, `${member} went from ${from} to ${hex(zxid)}, which does not follow it`);
+        }
+        if (!line.transaction.equals(transaction)) {
+          throw new Violation('one history', `${member} and ${line.member} applied different entries as ${hex(zxid)}`);
+        }
+        if (line.digest !== digest) {
+          throw new Violation('one history', `${member} and ${line.member} have different states at ${hex(zxid)}`);
+        }
+        previous = line;
+      },
+    };
+  }
+
+  private append(zxid: number, { member, digest, transaction }: Omit<Line, 'index'>, atMs: number): Line {
+    if (zxid < this.lastZxid) {
+      throw new Violation('one history', `${member} applied ${hex(zxid)}, which the history up to now leaves out`);
+    }
+    const line = { index: this.entries.length, member, digest, transaction: Buffer.from(transaction) };
+    const from = new Input(line.transaction);
+    this.lines.set(zxid, line);
+    this.entries.push({ zxid, atMs, wallMs: from.long(), cause: this.readCause(from) });
+    return line;
+  }
+
+  private readCause(from: Input): Cause {
+    const [connectionId, type] = [from.long(), from.byte()];
+    if (type === ATTACH_SESSION) {
+      const [key, sessionId] = [from.long(), from.bigint(), from.text()];
+      const [attached, , timeoutMs, address] = [from.long(), from.int(), from.int(), from.text()];
+      this.sessionIds.set(key, sessionId);
+      this.addresses.set(attached, address);
+      return { kind: 'attach', address, sessionId, timeoutMs };
+    }
+    const address = this.addresses.get(connectionId);
+    if (address !== undefined) return { kind: 'write', address, refused: type === FAILURE };
+    if (connectionId !== NO_CONNECTION) return { kind: 'nothing' };
+    if (type === CLOSE_SESSION) return { kind: 'expire', sessionId: this.sessionIds.get(from.long()) ?? 0n };
+    return type === DELETE ? { kind: 'reap', path: from.text() } : { kind: 'nothing' };
+  }
+}

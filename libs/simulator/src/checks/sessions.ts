@@ -1,0 +1,62 @@
+import { ERROR, hex } from '../wire/messages';
+import type { Conversation, History } from './history';
+import type { Replayed } from './replay';
+import { Violation } from './violation';
+
+/** No clock in a simulation runs further than this from true time. */
+export const MAX_CLOCK_DRIFT = 0.01;
+
+/** Holds every handshake and every expiry to what the clients had been told. */
+export function checkSessions({ conversations }: History, replayed: Replayed): void {
+  for (const conversation of conversations) {
+    if (conversation.welcome === undefined) continue;
+    if (conversation.welcome.timeoutMs === 0) {
+      checkRefusal(conversation, conversations, replayed);
+      continue;
+    }
+    if (replayed.attachments.get(conversation.address) !== conversation.welcome.sessionId) {
+      const detail = `${conversation.address} was given a session that is not in the committed history`;
+      throw new Violation('no acknowledged write lost', detail);
+    }
+    checkNoStepBack(conversation, conversations);
+    checkNoEarlyExpiry(conversation, replayed);
+  }
+}
+
+/** A client takes a refusal as final, so it must be true. */
+function checkRefusal({ hello, welcome }: Conversation, all: readonly Conversation[], { sessions }: Replayed): void {
+  const { sessionId, password } = hello!;
+  const isOwner = all.some((other) => other.welcome?.sessionId === sessionId && other.welcome.password === password);
+  if (sessionId !== 0n && (!isOwner || (sessions.get(sessionId)?.end?.atMs ?? Infinity) <= welcome!.atMs)) return;
+  throw new Violation('session lifetime', `the session ${hex(sessionId)} was called expired while it was open`);
+}
+
+function checkNoStepBack({ address, hello, welcome, exchanges }: Conversation, all: readonly Conversation[]): void {
+  const first = exchanges.find(({ reply }) => reply !== undefined)?.reply;
+  if (first === undefined) return;
+  for (const other of all) {
+    if (other.welcome?.sessionId !== welcome!.sessionId) continue;
+    const later = other.received.find(({ zxid, atMs }) => zxid > first.zxid && atMs < hello!.atMs);
+    if (later !== undefined) {
+      throw new Violation(
+        'session order',
+        `${address} saw ${hex(first.zxid)} after its session saw ${hex(later.zxid)}`,
+      );
+    }
+  }
+}
+
+/** A client that gets an answer may count on its locks for a whole timeout from when it asked. */
+function checkNoEarlyExpiry({ address, hello, welcome, exchanges }: Conversation, { sessions }: Replayed): void {
+  const { end, timeoutMs } = sessions.get(welcome!.sessionId)!;
+  if (!end?.expired) return;
+  const refusals: number[] = [ERROR.sessionExpired, ERROR.sessionMoved];
+  const answered = exchanges.findLast(({ reply }) => reply !== undefined && !refusals.includes(reply.result.error));
+  const silentMs = end.atMs - (answered?.sentAtMs ?? hello!.atMs);
+  if (silentMs >= timeoutMs * (1 - MAX_CLOCK_DRIFT)) return;
+  throw new Violation(
+    'session lifetime',
+    `the session ${hex(welcome!.sessionId)}, with a timeout of ${timeoutMs} ms, expired ${Math.round(silentMs)} ms ` +
+      `after ${address} sent a ${answered?.request.op ?? 'handshake'} that was answered`,
+  );
+}

@@ -1,0 +1,128 @@
+import { Injectable } from '@nestjs/common';
+import type { AuditDetail, AuditQuery, AuditRow, KeyChange, ReleaseQuery } from '@quorate/contract';
+import { LessThan, type EntityTarget, type ObjectLiteral, type SelectQueryBuilder } from 'typeorm';
+import { Database } from '../database/database';
+import type { Page } from '../http/paging';
+import { applyChanges, changesBetween, detailOf, printable, type AuditRecord } from './audit-record';
+import { AuditChangesEntity, AuditEntity, ConfigCheckpointEntity } from './audit.entities';
+
+const ROW_FIELDS = [
+  ...['id', 'time', 'actor', 'clientAddress', 'action', 'target'],
+  ...['revision', 'comment', 'summary', 'changeCount'],
+];
+
+@Injectable()
+export class AuditRepository {
+  constructor(private readonly database: Database) {}
+
+  /** Stores records in their order. One that is already there is skipped, so a crash or a second copy may repeat this. */
+  async append(records: AuditRecord[]): Promise<void> {
+    let batch: AuditDetail[] = [];
+    for (const record of records) {
+      if (!record.entries) {
+        batch.push(detailOf(record, record.changes ?? []));
+        continue;
+      }
+      await this.insert(batch);
+      batch = [];
+      await this.appendOutsideEdit(record, record.entries, record.revision ?? 0);
+    }
+    await this.insert(batch);
+  }
+
+  list(query: AuditQuery): Promise<Page<AuditRow>> {
+    const rows = this.rows();
+    for (const field of ['actor', 'action', 'target'] as const) {
+      if (query[field] !== undefined) rows.andWhere(`audit.${field} = :${field}`, { [field]: query[field] });
+    }
+    if (query.since) rows.andWhere('audit.time >= :since', { since: new Date(query.since).toISOString() });
+    if (query.until) rows.andWhere('audit.time < :until', { until: new Date(query.until).toISOString() });
+    return this.page(rows, query, [...new Set([query.sort, 'time', 'sequence'])]);
+  }
+
+  listRevisions(context: string, query: ReleaseQuery): Promise<Page<AuditRow>> {
+    return this.page(this.rows().where('audit.target = :context AND audit.revision > 0', { context }), query, [
+      'revision',
+    ]);
+  }
+
+  async find(where: { id: string } | { target: string; revision: number }): Promise<AuditDetail | undefined> {
+    const row = await selectRow(this.rows().where(where)).getRawOne<AuditRow>();
+    if (!row) return undefined;
+    const stored = await this.database.source.manager.findOneBy(AuditChangesEntity, { id: row.id });
+    return { ...row, changes: stored ? (JSON.parse(stored.changes) as KeyChange[]) : [] };
+  }
+
+  private rows(): SelectQueryBuilder<AuditEntity> {
+    return this.database.source.createQueryBuilder(AuditEntity, 'audit');
+  }
+
+  private async page(
+    rows: SelectQueryBuilder<AuditEntity>,
+    { page, perPage, order, q }: AuditQuery | ReleaseQuery,
+    sortFields: string[],
+  ): Promise<Page<AuditRow>> {
+    const wanted = q?.trim().toLowerCase();
+    if (wanted) rows.andWhere("audit.search LIKE :q ESCAPE '!'", { q: `%${wanted.replace(/[!%_]/g, '!$&')}%` });
+    const counted = await rows.clone().select('COUNT(*)', 'total').getRawOne<{ total: number | string }>();
+    for (const field of sortFields) rows.addOrderBy(`audit.${field}`, order === 'asc' ? 'ASC' : 'DESC');
+    const items = await selectRow(rows)
+      .offset((page - 1) * perPage)
+      .limit(perPage)
+      .getRawMany<AuditRow>();
+    return { items, total: Number(counted?.total) };
+  }
+
+  /** The changes go in first, so that a row is never seen without them. */
+  private async insert(details: AuditDetail[]): Promise<void> {
+    await this.insertMissing(
+      AuditChangesEntity,
+      details
+        .filter(({ changes }) => changes.length > 0)
+        .map(({ id, changes }) => ({ id, changes: JSON.stringify(changes) })),
+    );
+    await this.insertMissing(
+      AuditEntity,
+      details.map(({ changes, ...row }) => {
+        const texts = [row.actor, row.action, row.target, row.comment, row.summary, ...changes.map(({ key }) => key)];
+        return { ...row, search: texts.map((text) => printable(text ?? '').toLowerCase()).join('\n') };
+      }),
+    );
+  }
+
+  private async insertMissing(entity: EntityTarget<ObjectLiteral>, rows: ObjectLiteral[]): Promise<void> {
+    if (rows.length === 0) return;
+    const insert = this.database.source.createQueryBuilder().insert().into(entity, Object.keys(rows[0]));
+    await insert.values(rows).orIgnore().updateEntity(false).execute();
+  }
+
+  private async appendOutsideEdit(record: AuditRecord, entries: [string, string][], revision: number): Promise<void> {
+    const before = await this.valuesBefore(record.target, revision);
+    await this.insert([detailOf(record, changesBetween(before, new Map(entries)))]);
+    const checkpoint = { context: record.target, revision, entries: JSON.stringify(entries) };
+    await this.database.source.manager.upsert(ConfigCheckpointEntity, checkpoint, ['context']);
+  }
+
+  private async valuesBefore(context: string, revision: number): Promise<Map<string, string>> {
+    const checkpoint = await this.database.source.manager.findOneBy(ConfigCheckpointEntity, {
+      context,
+      revision: LessThan(revision),
+    });
+    const later = await this.rows()
+      .innerJoin(AuditChangesEntity, 'body', 'body.id = audit.id')
+      .select('body.changes', 'changes')
+      .where('audit.target = :context AND audit.revision > :from AND audit.revision < :revision')
+      .setParameters({ context, from: checkpoint?.revision ?? 0, revision })
+      .orderBy('audit.revision')
+      .getRawMany<{ changes: string }>();
+    const values = new Map(JSON.parse(checkpoint?.entries ?? '[]') as [string, string][]);
+    for (const { changes } of later) applyChanges(values, JSON.parse(changes) as KeyChange[]);
+    return values;
+  }
+}
+
+function selectRow(rows: SelectQueryBuilder<AuditEntity>): SelectQueryBuilder<AuditEntity> {
+  rows.select([]);
+  for (const field of ROW_FIELDS) rows.addSelect(`audit.${field}`, field);
+  return rows;
+}

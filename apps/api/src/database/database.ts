@@ -1,0 +1,104 @@
+import { appendFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { DataSource, MigrationExecutor, type DataSourceOptions } from 'typeorm';
+import { AuditChangesEntity, AuditEntity, ConfigCheckpointEntity } from '../audit/audit.entities';
+import type { ApiOptions } from '../options';
+import { CreateAuditLog } from './create-audit-log.migration';
+
+const MIGRATIONS = [CreateAuditLog];
+const POSTGRES_TIMEOUT_MS = 10_000;
+/** Any number will do, as long as every copy of the API takes the same one. */
+const POSTGRES_MIGRATION_LOCK = 0x71756f72;
+
+/**
+ * The SQL database, migrated. On SQLite all callers share one connection, where a rollback would also undo the
+ * writes of others. So nothing opens a transaction after start-up: each write is one statement, safe to repeat.
+ */
+export class Database {
+  private constructor(
+    readonly source: DataSource,
+    readonly kind: 'sqlite' | 'postgres',
+    /** Where it is, without any password. */
+    readonly location: string,
+    /** Generated with the schema. The audit outbox is tied to it. */
+    readonly id: string,
+  ) {}
+
+  static async open(options: Pick<ApiOptions, 'database' | 'dataDir'>): Promise<Database> {
+    const { database: url, dataDir } = options;
+    const location = url ? postgresLocation(url) : join(dataDir, 'quorate.db');
+    let source: DataSource | undefined;
+    try {
+      source = new DataSource({
+        ...(url ? await postgres(url) : await sqlite(location)),
+        entities: [AuditEntity, AuditChangesEntity, ConfigCheckpointEntity],
+        migrations: MIGRATIONS,
+      });
+      await source.initialize();
+      await migrate(source);
+      const [{ id }] = await source.query<{ id: string }[]>('SELECT id FROM database_identity');
+      return new Database(source, url ? 'postgres' : 'sqlite', location, id);
+    } catch (error) {
+      if (source?.isInitialized) await source.destroy();
+      const { message, code } = error as NodeJS.ErrnoException;
+      const cure = url ? 'Check that it runs, and check --database.' : 'Check the file, or restore it from a backup.';
+      throw new Error(`Cannot use the database ${location} (${message || code}). ${cure}`, { cause: error });
+    }
+  }
+
+  close(): Promise<void> {
+    return this.source.destroy();
+  }
+}
+
+function postgresLocation(url: string): string {
+  if (!/^postgres(ql)?:\/\//.test(url) || !URL.canParse(url)) {
+    throw new Error('--database must be a URL such as postgres://user:password@host/name. Leave it out for SQLite.');
+  }
+  const { host, pathname } = new URL(url);
+  return `postgres://${host}${pathname}`;
+}
+
+async function postgres(url: string): Promise<DataSourceOptions> {
+  return {
+    type: 'postgres',
+    driver: (await import('pg')).default,
+    url,
+    applicationName: 'quorate',
+    connectTimeoutMS: POSTGRES_TIMEOUT_MS,
+    installExtensions: false,
+    extra: { query_timeout: POSTGRES_TIMEOUT_MS },
+  };
+}
+
+async function sqlite(file: string): Promise<DataSourceOptions> {
+  // SQLite would create the file for all to read. Its journal takes the mode of the file.
+  await appendFile(file, '', { mode: 0o600 });
+  return {
+    type: 'better-sqlite3',
+    driver: (await import('./sqlite-driver')).SqliteDriver,
+    database: file,
+    enableWAL: true,
+    // A record leaves the outbox once its row is written, so the row must be on disk by then.
+    prepareDatabase: (database: { pragma(source: string): void }) => database.pragma('synchronous = FULL'),
+  };
+}
+
+async function migrate(source: DataSource): Promise<void> {
+  const runner = source.createQueryRunner();
+  try {
+    await runner.startTransaction();
+    if (source.options.type === 'postgres') {
+      await runner.query(`SELECT pg_advisory_xact_lock(${POSTGRES_MIGRATION_LOCK})`);
+    }
+    const executor = new MigrationExecutor(source, runner);
+    const unknown = (await executor.getExecutedMigrations()).find(({ name }) =>
+      source.migrations.every((migration) => migration.name !== name),
+    );
+    if (unknown) throw new Error(`a newer Quorate or another program has run the migration ${unknown.name} on it`);
+    await executor.executePendingMigrations();
+    await runner.commitTransaction();
+  } finally {
+    await runner.release();
+  }
+}

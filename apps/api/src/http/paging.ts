@@ -1,0 +1,58 @@
+import { applyDecorators, UseInterceptors, type NestInterceptor } from '@nestjs/common';
+import { ApiOkResponse } from '@nestjs/swagger';
+import { TOTAL_COUNT_HEADER, type ListQuery } from '@quorate/contract';
+import type { FastifyReply } from 'fastify';
+import { map } from 'rxjs';
+import { z } from 'zod';
+
+export interface Page<Item> {
+  items: Item[];
+  /** The length of the whole list. */
+  total: number;
+}
+
+type Sortable = string | number | null;
+
+/** Orders text as people do: `node-2` before `node-10`, whatever the case. */
+const { compare: compareText } = new Intl.Collator('en', { numeric: true });
+
+function compare(a: Sortable, b: Sortable): number {
+  if (a === null || b === null) return Number(b === null) - Number(a === null);
+  return typeof a === 'number' && typeof b === 'number' ? a - b : compareText(String(a), String(b));
+}
+
+/** Searches, sorts and cuts a list that is held in memory. Ties go by id, so that pages neither overlap nor skip. */
+export function pageOf<Field extends string, Item extends Record<Field, Sortable> & { id: string }>(
+  all: readonly Item[],
+  { page, perPage, sort, order, q }: ListQuery<Field>,
+  searchedTexts: (item: Item) => (string | null)[],
+): Page<Item> {
+  const wanted = q?.trim().toLowerCase();
+  const matches = all.filter(
+    (item) => !wanted || searchedTexts(item).some((text) => text?.toLowerCase().includes(wanted)),
+  );
+  const direction = order === 'asc' ? 1 : -1;
+  matches.sort((a, b) => direction * (compare(a[sort], b[sort]) || (a.id < b.id ? -1 : 1)));
+  return { items: matches.slice((page - 1) * perPage, page * perPage), total: matches.length };
+}
+
+const totalInHeader: NestInterceptor<Page<unknown>, unknown[]> = {
+  intercept: (context, next) =>
+    next.handle().pipe(
+      map(({ items, total }) => {
+        context.switchToHttp().getResponse<FastifyReply>().header(TOTAL_COUNT_HEADER, total);
+        return items;
+      }),
+    ),
+};
+
+/** Marks a route that returns a {@link Page}, which is sent as an array with its total in a header. */
+export function AnswersPage(item: z.ZodType): MethodDecorator {
+  return applyDecorators(
+    UseInterceptors(totalInHeader),
+    ApiOkResponse({
+      standardSchema: z.array(item),
+      headers: { [TOTAL_COUNT_HEADER]: { description: 'The length before paging', schema: { type: 'integer' } } },
+    }),
+  );
+}

@@ -1,0 +1,44 @@
+import { createHash, hkdfSync, randomBytes } from 'node:crypto';
+import { readOrCreatePrivateFile } from './private-file';
+
+const KEY_BYTES = 32;
+const DIGEST_USER = 'quorate';
+
+/** The one secret that all copies of the API share. Each use derives its own value, so none gives another away. */
+export class PlatformKey {
+  /** The `user:password` with which the platform authenticates to the ensemble. */
+  readonly credential: string;
+  /** That identity, as a `digest` ACL names it. */
+  readonly digestId: string;
+  /** Tells this platform from others. Not a secret. */
+  readonly fingerprint: string;
+
+  private constructor(
+    readonly file: string,
+    private readonly secret: Buffer,
+  ) {
+    this.credential = `${DIGEST_USER}:${this.derive('znode identity').toString('base64url')}`;
+    this.digestId = `${DIGEST_USER}:${createHash('sha1').update(this.credential).digest('base64')}`;
+    this.fingerprint = this.derive('fingerprint').toString('hex', 0, 4);
+  }
+
+  static async load(file: string): Promise<PlatformKey> {
+    const text = await readOrCreatePrivateFile(file, () => randomBytes(KEY_BYTES).toString('base64')).catch(
+      (error: Error) => {
+        throw new Error(`Cannot use the platform key ${file} (${error.message}). Fix its permissions or --key-file.`);
+      },
+    );
+    const secret = Buffer.from(text, 'base64');
+    if (secret.length !== KEY_BYTES || secret.toString('base64') !== text) {
+      throw new Error(
+        `${file} is not a platform key, which is ${KEY_BYTES} bytes in base64. Restore it from a backup; ` +
+          'for a new platform, delete it and one is generated.',
+      );
+    }
+    return new PlatformKey(file, secret);
+  }
+
+  private derive(purpose: string): Buffer {
+    return Buffer.from(hkdfSync('sha256', this.secret, '', `quorate ${purpose}`, KEY_BYTES));
+  }
+}

@@ -1,0 +1,65 @@
+import { type Learner, Stage } from './learner';
+import { Message } from './messages';
+import { LEASE_MS } from './ports';
+import type { Replica } from './replica';
+
+/** An answer to an older round than these tells nothing about the time. */
+const REMEMBERED_ROUNDS = 256;
+
+/** The highest value that a quorum has reached, where the leader has reached `own`. */
+export function reachedByQuorum(
+  quorum: number,
+  own: number,
+  learners: readonly Learner[],
+  valueOf: (learner: Learner) => number,
+): number {
+  const counted = (learner: Learner): number =>
+    learner.votes && learner.stage >= Stage.Synced ? valueOf(learner) : -1;
+  let best = -1;
+  for (let index = -1; index < learners.length; index++) {
+    const value = index === -1 ? own : counted(learners[index]);
+    if (value <= best) continue;
+    let reached = own >= value ? 1 : 0;
+    for (const learner of learners) if (counted(learner) >= value) reached++;
+    if (reached >= quorum) best = value;
+  }
+  return best;
+}
+
+/**
+ * Numbered heartbeats, and the leases that follow from them. When a quorum has answered a round, no other leader
+ * had been established at the time when that round was sent.
+ */
+export class Heartbeats {
+  round = 0;
+  confirmedRound = 0;
+  private readonly sentAtMs: number[] = [];
+
+  constructor(private readonly replica: Replica) {}
+
+  send(learners: readonly Learner[]): void {
+    this.sentAtMs[++this.round % REMEMBERED_ROUNDS] = this.replica.environment.monotonicMs();
+    for (const { link } of learners) link.send(Message.Heartbeat).long(this.round);
+  }
+
+  timeOf(round: number): number {
+    return round > 0 && this.round - round < REMEMBERED_ROUNDS ? this.sentAtMs[round % REMEMBERED_ROUNDS] : -Infinity;
+  }
+
+  /** Only for an established leader. */
+  renewLeases(learners: readonly Learner[]): void {
+    const { quorum, environment } = this.replica;
+    const answered = reachedByQuorum(quorum, this.round, learners, ({ answeredRound }) => answeredRound);
+    this.confirmedRound = Math.max(this.confirmedRound, answered);
+    const endMs = quorum === 1 ? Infinity : this.timeOf(this.confirmedRound) + LEASE_MS;
+    environment.application.setLease(endMs);
+    for (const learner of learners) {
+      // The stamp was made before it arrived, so the member's lease ends no later than the leader's.
+      const durationMs = Math.floor(Math.min(endMs - learner.heardAtMs, LEASE_MS));
+      const trusted = learner.stage === Stage.Ready && learner.differingZxid === null;
+      if (learner.stamp === null || durationMs <= 0 || !trusted) continue;
+      learner.link.send(Message.Lease).long(learner.stamp).int(durationMs);
+      learner.stamp = null;
+    }
+  }
+}

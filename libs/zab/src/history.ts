@@ -1,0 +1,111 @@
+import { counterOf, epochOf, hex } from '@quorate/protocol';
+import assert from 'node:assert/strict';
+import { Batch } from './batch';
+
+/** What the objects around a batch's bytes cost, so that many tiny batches count for what they take. */
+const BATCH_OVERHEAD_BYTES = 400;
+/** Fills the slot of a batch that has been let go, so that it can be collected. */
+const NOTHING = Batch.endingAt(0);
+
+export interface StateMachine {
+  readonly digest: number;
+  apply(batch: Batch): void;
+}
+
+/**
+ * The end of the log, in memory: every batch that is not applied yet, and recent ones for members that lag.
+ * Batches are linked, so whoever holds one can go on from it even after the history has let it go.
+ */
+export class History {
+  /** The first of these only marks where the history starts. */
+  private batches: Batch[] = [];
+  private start = 0;
+  last!: Batch;
+  applied!: Batch;
+
+  constructor(
+    private readonly machine: StateMachine,
+    private readonly retainedBytes: number,
+  ) {}
+
+  /** Forgets everything, for a state machine that has been set to a snapshot at `zxid`. */
+  reset(zxid: number): void {
+    this.last = this.applied = Batch.endingAt(zxid);
+    this.applied.digest = this.machine.digest;
+    this.batches = [this.last];
+    this.start = 0;
+  }
+
+  append(batch: Batch): void {
+    const { last } = this;
+    const consecutive = batch.firstZxid === last.lastZxid + 1 || counterOf(batch.firstZxid) === 1;
+    if (batch.previousZxid !== last.lastZxid || !consecutive) {
+      assert.fail(`the entry ${hex(batch.firstZxid)} does not follow ${hex(last.lastZxid)}`);
+    }
+    batch.endOffset = last.endOffset + batch.memory.bytes.length + BATCH_OVERHEAD_BYTES;
+    this.batches.push((this.last = last.next = batch));
+  }
+
+  truncateAfter(zxid: number): void {
+    const index = this.indexOf(zxid);
+    assert(index !== -1 && zxid >= this.applied.lastZxid, `the history cannot be cut at ${hex(zxid)}`);
+    this.batches.length = index + 1;
+    this.last = this.batches[index];
+    this.last.next = null;
+  }
+
+  /** Applies the batches up to `zxid`, which must be committed. */
+  applyUpTo(zxid: number): void {
+    for (let batch = this.applied.next; batch !== null && batch.lastZxid <= zxid; batch = batch.next) {
+      this.applied = batch;
+      this.machine.apply(batch);
+      batch.digest = this.machine.digest;
+    }
+    this.trim();
+  }
+
+  unapplied(): Batch[] {
+    return this.batches.slice(this.indexOf(this.applied.lastZxid) + 1);
+  }
+
+  /** The batch that ends at `zxid`, if it is still held. */
+  find(zxid: number): Batch | undefined {
+    return this.batches[this.indexOf(zxid)];
+  }
+
+  /** The last zxid of each epoch that is held. One leader wrote each epoch, so these describe the whole history. */
+  epochEnds(): number[] {
+    return this.batches
+      .slice(this.start)
+      .filter(({ lastZxid, next }) => next === null || epochOf(next.lastZxid) !== epochOf(lastZxid))
+      .map(({ lastZxid }) => lastZxid);
+  }
+
+  /** The last batch that another history shares with this one, if it is still held. */
+  lastSharedWith(otherEnds: readonly number[]): Batch | undefined {
+    for (const ownEnd of this.epochEnds().reverse()) {
+      const otherEnd = otherEnds.find((zxid) => epochOf(zxid) === epochOf(ownEnd));
+      if (otherEnd !== undefined) return this.find(Math.min(ownEnd, otherEnd));
+    }
+    return undefined;
+  }
+
+  private indexOf(zxid: number): number {
+    let low = this.start;
+    let high = this.batches.length - 1;
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (this.batches[middle].lastZxid < zxid) low = middle + 1;
+      else high = middle;
+    }
+    return this.batches[low].lastZxid === zxid ? low : -1;
+  }
+
+  private trim(): void {
+    const { batches, applied } = this;
+    while (applied.endOffset - batches[this.start].endOffset > this.retainedBytes) batches[this.start++] = NOTHING;
+    if (this.start < 1024 || this.start < batches.length / 2) return;
+    this.batches = batches.slice(this.start);
+    this.start = 0;
+  }
+}

@@ -1,0 +1,4 @@
+export { Batch } from './batch';
+export { History, type StateMachine } from './history';
+export { Member } from './member';
+export * from './ports';

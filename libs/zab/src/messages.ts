@@ -1,0 +1,95 @@
+import type { Reader, Writer } from '@quorate/protocol';
+
+/** The peer protocol. A change to a number or a layout needs a new version in the link's handshake. */
+export enum Message {
+  /** On the election channel, in both directions: a {@link Status}. */
+  Status = 1,
+
+  // From a follower or an observer, in the order of a join.
+  /** long acceptedEpoch, long clusterId, bool needsRepair */
+  Join = 10,
+  /** bool raisedAcceptedEpoch, long currentEpoch, long[] epochEnds. The new epoch is durable. */
+  Promise = 11,
+  ChunkAck = 12,
+  /** The history is durable, and after it the epoch. */
+  Synced = 13,
+  /** long zxid: durable up to here */
+  Ack = 14,
+  /** long round, long stamp, long appliedZxid, int digest, then the application's report */
+  HeartbeatAck = 15,
+  /** The application's request. */
+  Request = 16,
+
+  // From the leader.
+  /** long epoch */
+  Epoch = 20,
+  /** long clusterId, long zxid: keep the history up to here */
+  Diff = 21,
+  /** long clusterId */
+  SnapshotStart = 22,
+  SnapshotChunk = 23,
+  SnapshotEnd = 24,
+  /** A batch. */
+  Proposal = 25,
+  /** All that the leader had when the member joined has been sent. */
+  NewLeader = 26,
+  /** long zxid */
+  Commit = 27,
+  /** All that came before NewLeader is committed. */
+  Ready = 28,
+  /** long round */
+  Heartbeat = 29,
+  /** long stamp, int durationMs: counted from the member's own stamp, so clocks need not agree */
+  Lease = 30,
+  /** The member's digest differs from the quorum's. */
+  Diverged = 31,
+}
+
+export enum Stance {
+  /** Free to follow anybody. */
+  Looking,
+  /** Free, and asking to be followed. */
+  Contending,
+  /** A quorum has joined it. */
+  Leading,
+  /** It has been given an epoch, and stays with that leader. */
+  Following,
+}
+
+/** How much of the one history a member has. */
+export interface Position {
+  readonly currentEpoch: number;
+  readonly lastZxid: number;
+}
+
+export function comparePositions(a: Position, b: Position): number {
+  return a.currentEpoch - b.currentEpoch || a.lastZxid - b.lastZxid;
+}
+
+export interface Status extends Position {
+  readonly id: number;
+  readonly stance: Stance;
+  readonly canVote: boolean;
+  readonly acceptedEpoch: number;
+  /** 0 from a member without data, which may join any ensemble. */
+  readonly clusterId: number;
+  readonly clientAddress: string;
+}
+
+export function writeStatus(out: Writer, status: Status): void {
+  out.byte(status.stance).bool(status.canVote).long(status.acceptedEpoch).long(status.currentEpoch);
+  out.long(status.lastZxid).long(status.clusterId).string(status.clientAddress);
+}
+
+export function readStatus(id: number, from: Reader): Status {
+  return {
+    id,
+    stance: from.byte(),
+    canVote: from.bool(),
+    acceptedEpoch: from.long(),
+    currentEpoch: from.long(),
+    lastZxid: from.long(),
+    clusterId: from.long(),
+    clientAddress: from.string(),
+  };
+}

@@ -1,0 +1,35 @@
+export { type Address, formatAddress } from '@quorate/host';
+export {
+  type Acl,
+  ANY_VERSION,
+  childPath,
+  DEFAULT_MAX_FRAME_BYTES,
+  epochOf,
+  hex,
+  type Identity,
+  INSPECTION_GUARD_PATH,
+  type MemberReport,
+  type MemberRole,
+  MEMBERS_PATH,
+  type MembersReport,
+  OPEN_ACL,
+  parentPath,
+  pathProblem,
+  Permission,
+  type SessionReport,
+  SESSIONS_PATH,
+  type SessionsReport,
+  type Stat,
+} from '@quorate/protocol';
+export { Client, connect, type PersistentWatch, type ReadOptions } from './client';
+export { parseConnectString } from './connect-string';
+export { digestCredential, digestIdentity } from './digest';
+export { ClientError, type ClientErrorCode, hasCode, isConnectionError, type Outcome } from './errors';
+export { fourLetterWord } from './four-letter-word';
+export type { MultiResults, ReadOp, WriteOp } from './multi';
+export type { Created, CreateOptions, Data, NodeData, VersionOption } from './operations';
+export type { ClientHost, ClientOptions, Credential } from './options';
+export type { ConnectionState } from './session';
+export type { Watcher, WatchEvent } from './watches';
+export { TreeCache, type TreeCacheOptions, type TreeChange } from './tree-cache';
+export { deleteTree, deniedError, ensurePath, readTree } from './trees';

@@ -58,3 +58,7 @@ cpSync('node_modules/swagger-ui-dist', `${outdir}/swagger-ui`, {
   recursive: true,
   filter: (path) => /(swagger-ui-dist|swagger-ui(-bundle\.js|-standalone-preset\.js|\.css)|\.png)$/.test(path),
 });
+if (!process.argv.includes('--no-console')) {
+  const { buildConsole } = await import('./build-console.mjs');
+  await buildConsole(`${outdir}/console`);
+}

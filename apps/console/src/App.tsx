@@ -1,0 +1,59 @@
+import type { ReactElement } from 'react';
+import { Admin, CustomRoutes, localStorageStore, Resource } from 'react-admin';
+import { Route } from 'react-router-dom';
+import { authProvider } from './api/auth-provider';
+import { dataProvider } from './api/data-provider';
+import { queryClient } from './api/queries';
+import { audit } from './audit';
+import { config } from './config';
+import { EnsemblePage } from './ensemble/EnsemblePage';
+import { OverviewPage } from './overview/OverviewPage';
+import { services } from './services';
+import { sessions } from './sessions';
+import { Layout } from './shell/Layout';
+import { LoginPage } from './shell/LoginPage';
+import { NotFoundPage } from './shell/NotFoundPage';
+import { darkTheme, lightTheme } from './shell/theme';
+import { Loading } from './ui/states';
+import { znodes } from './znodes';
+
+const browserStore = localStorageStore();
+
+/** react-admin clears its store whenever it shows the login page. The choice of theme should outlast that. */
+const store = {
+  ...browserStore,
+  reset() {
+    const theme = browserStore.getItem<string>('theme');
+    browserStore.reset();
+    if (theme) browserStore.setItem('theme', theme);
+  },
+};
+
+export function App(): ReactElement {
+  return (
+    <Admin
+      disableTelemetry
+      requireAuth
+      authProvider={authProvider}
+      dataProvider={dataProvider}
+      queryClient={queryClient}
+      store={store}
+      lightTheme={lightTheme}
+      darkTheme={darkTheme}
+      layout={Layout}
+      loading={Loading}
+      loginPage={LoginPage}
+      dashboard={OverviewPage}
+      catchAll={NotFoundPage}
+    >
+      <Resource {...services} />
+      <Resource {...config} />
+      <Resource {...sessions} />
+      <Resource {...znodes} />
+      <Resource {...audit} />
+      <CustomRoutes>
+        <Route path="/ensemble" element={<EnsemblePage />} />
+      </CustomRoutes>
+    </Admin>
+  );
+}

@@ -1,0 +1,66 @@
+import type { API_ROOT, Problem, ProblemCode, TOTAL_COUNT_HEADER } from '@quorate/contract';
+
+// The compiler holds these to the contract. Importing its values would put zod and every schema in the bundle.
+const ROOT: typeof API_ROOT = '/api/v1';
+const TOTAL: typeof TOTAL_COUNT_HEADER = 'x-total-count';
+
+/** A failed request. Its message is fit to show to a person. */
+export class ApiError extends Error {
+  constructor(
+    /** `unreachable` means that no answer came from the API, so a change may or may not have been made. */
+    readonly code: ProblemCode | 'unreachable',
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function hasCode(error: unknown, ...codes: ApiError['code'][]): boolean {
+  return error instanceof ApiError && codes.includes(error.code);
+}
+
+export type Query = Record<string, string | number | undefined>;
+
+/** Relative to the page, so that a proxy may serve the console under any prefix. */
+export function apiUrl(path: string, query: Query = {}): string {
+  const given = Object.entries(query).filter(([, value]) => value !== undefined && value !== '');
+  const search = new URLSearchParams(given.map(([name, value]) => [name, String(value)])).toString();
+  return `.${ROOT}${path}${search && `?${search}`}`;
+}
+
+/** A template tag that keeps each value within its own path segment. */
+export function route(parts: TemplateStringsArray, ...values: (string | number)[]): string {
+  return String.raw(parts, ...values.map(encodeURIComponent));
+}
+
+async function send<Body>(url: string, init: RequestInit): Promise<{ body: Body; headers: Headers }> {
+  let response: Response;
+  let body: unknown;
+  try {
+    response = await fetch(url, init);
+    if (response.headers.get('content-type')?.includes('json')) body = await response.json();
+  } catch (error) {
+    if (init.signal?.aborted) throw error;
+    throw new ApiError('unreachable', 'The API does not answer. Check that Quorate is running and can be reached.');
+  }
+  if (response.ok && (body !== undefined || response.status === 204)) {
+    return { body: body as Body, headers: response.headers };
+  }
+  const problem = body as Partial<Problem> | undefined;
+  if (problem?.code && problem.detail) throw new ApiError(problem.code, problem.detail);
+  throw new ApiError('unreachable', `Something in front of the API, such as a proxy, answered ${response.status}.`);
+}
+
+export async function get<Body>(url: string, signal?: AbortSignal): Promise<Body> {
+  return (await send<Body>(url, { signal })).body;
+}
+
+export async function getPage<Row>(url: string, signal?: AbortSignal): Promise<{ data: Row[]; total: number }> {
+  const { body, headers } = await send<Row[]>(url, { signal });
+  return { data: body, total: Number(headers.get(TOTAL)) };
+}
+
+export async function post<Body>(url: string, payload: object = {}): Promise<Body> {
+  const headers = { 'content-type': 'application/json' };
+  return (await send<Body>(url, { method: 'POST', headers, body: JSON.stringify(payload) })).body;
+}

@@ -1,0 +1,52 @@
+import { MutationCache, QueryCache, QueryClient, queryOptions } from '@tanstack/react-query';
+import { authProvider } from './auth-provider';
+import { dataProvider, type ListScope, type Rows } from './data-provider';
+import { hasCode } from './http';
+
+/** For what changes without an event: a znode anywhere in the tree, a member's zxid, a session's idle time. */
+export const POLL_MS = 5000;
+
+/** A refused login makes react-admin check it again, and so show the login page. */
+export function noticeSignOut(error: unknown): void {
+  authProvider.checkError(error).catch(() => queryClient.invalidateQueries({ queryKey: ['auth', 'checkAuth'] }));
+}
+
+export const queryClient = new QueryClient({
+  queryCache: new QueryCache({ onError: (error, { queryKey }) => queryKey[0] !== 'auth' && noticeSignOut(error) }),
+  mutationCache: new MutationCache({ onError: noticeSignOut }),
+  defaultOptions: {
+    // A browser that is offline still reaches an API on its own machine.
+    mutations: { networkMode: 'always' },
+    queries: {
+      networkMode: 'always',
+      retry: false,
+      refetchOnWindowFocus: false,
+      refetchInterval: ({ state }) => hasCode(state.error, 'unavailable', 'unreachable') && POLL_MS,
+    },
+  },
+});
+
+export type Subject = keyof Rows | 'overview' | 'ensemble';
+
+/** The shape of react-admin's keys for lists, so that one rule tells which queries an event concerns. */
+export type QueryKey = readonly [subject: Subject, verb: string, params?: { meta?: ListScope }];
+
+// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- the library tags the key with Data
+function read<Data>(subject: Subject, verb: string, queryFn: () => Promise<Data>, parent?: string) {
+  return queryOptions({ queryKey: [subject, verb, { meta: { parent } }] satisfies QueryKey, queryFn });
+}
+
+/** Every read of a single record, for `useQuery`. */
+export const reads = {
+  overview: () => read('overview', 'get', dataProvider.getOverview),
+  ensemble: () => ({ ...read('ensemble', 'get', dataProvider.getEnsemble), refetchInterval: POLL_MS }),
+  service: (name: string) => read('services', 'get', () => dataProvider.getService(name), name),
+  config: (context: string) => read('config', 'get', () => dataProvider.getConfig(context), context),
+  release: (context: string, revision: number) =>
+    read('releases', `get ${revision}`, () => dataProvider.getRelease(context, revision), context),
+  znode: (path: string) => ({
+    ...read('znodes', 'get', () => dataProvider.getZnode(path), path),
+    refetchInterval: POLL_MS,
+  }),
+  auditDetail: (id: string) => read('audit', 'get', () => dataProvider.getAuditDetail(id), id),
+};

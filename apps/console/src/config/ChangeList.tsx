@@ -1,0 +1,118 @@
+import { alpha, Box, Button, Stack, styled } from '@mui/material';
+import type { KeyChange } from '@quorate/contract';
+import { memo, useMemo, useState, type ReactElement, type ReactNode } from 'react';
+import { Muted, Tag, type Tone } from '../ui/fields';
+import { countOf } from '../ui/format';
+import { Panel } from '../ui/Page';
+import { kindOf, type ChangeKind } from './draft';
+import { diffLines, type DiffLine } from './line-diff';
+
+const kindLooks: Record<ChangeKind, { label: string; tone: Tone }> = {
+  added: { label: 'Added', tone: 'success' },
+  changed: { label: 'Changed', tone: 'warning' },
+  removed: { label: 'Removed', tone: 'error' },
+};
+
+export function ChangeTag({ change }: { change: KeyChange }): ReactElement {
+  const { label, tone } = kindLooks[kindOf(change)];
+  return (
+    <Tag tone={tone} style={{ flex: 'none' }}>
+      {label}
+    </Tag>
+  );
+}
+
+const Frame = styled('div')(({ theme: { palette } }) => {
+  const tinted = (color: string, sign: string): object => ({
+    background: alpha(color, 0.1),
+    '&::before': { content: `"${sign}"`, position: 'absolute', left: 12, color },
+    // The text has a tint of its own, so that white space at its ends shows.
+    '& span': { background: alpha(color, 0.16) },
+  });
+  return {
+    border: `1px solid ${palette.divider}`,
+    borderRadius: 8,
+    overflow: 'hidden',
+    overflowWrap: 'anywhere',
+    '& > div': { display: 'flex', flexWrap: 'wrap', alignItems: 'center', gap: 8, padding: '8px 12px' },
+    '& > div > code': { fontWeight: 600 },
+    '& pre': { whiteSpace: 'pre-wrap', borderTop: `1px solid ${palette.divider}` },
+    '& pre > *': { display: 'block', position: 'relative', padding: '2px 12px 2px 32px', minHeight: '1.8em' },
+    '& del, & ins': { textDecoration: 'none' },
+    '& del': tinted(palette.error.main, '−'),
+    '& ins': tinted(palette.success.main, '+'),
+  };
+});
+
+const lineTags = { same: 'span', removed: 'del', added: 'ins' } as const;
+
+function Line({ line }: { line: DiffLine }): ReactElement {
+  if (line.kind === 'gap') return <Muted>⋯ {countOf(line.count, 'unchanged line')}</Muted>;
+  const Element = lineTags[line.kind];
+  return (
+    <Element>
+      <span>{line.text.replaceAll('\r', '␍')}</span>
+    </Element>
+  );
+}
+
+/** Shows a first batch of a long list, and more on request. */
+function useBatches<Item>(items: Item[], size: number, noun: string): [shown: Item[], more: ReactNode] {
+  const [count, setCount] = useState(size);
+  const more = items.length > count && (
+    <Button fullWidth onClick={() => setCount(count * 4)}>
+      Show more: {countOf(items.length - count, noun)} to go
+    </Button>
+  );
+  return [items.slice(0, count), more];
+}
+
+const ValueDiff = memo(function ValueDiff({ before, after }: Omit<KeyChange, 'key'>): ReactElement {
+  const lines = useMemo(() => diffLines(before, after), [before, after]);
+  const [shown, more] = useBatches(lines, 200, 'line');
+  return (
+    <>
+      <pre>
+        {shown.map((line, index) => (
+          <Line key={index} line={line} />
+        ))}
+      </pre>
+      {more}
+    </>
+  );
+});
+
+interface ChangeListProps<Change> {
+  changes: Change[];
+  /** Goes at the end of a change's heading. */
+  renderExtra?: (change: Change) => ReactNode;
+}
+
+export function ChangeList<Change extends KeyChange>({ changes, renderExtra }: ChangeListProps<Change>): ReactElement {
+  const [shown, more] = useBatches(changes, 50, 'change');
+  return (
+    <Stack spacing={1.5}>
+      {shown.map((change) => (
+        <Frame key={change.key} role="group" aria-label={change.key}>
+          <div>
+            <code>{change.key}</code>
+            <ChangeTag change={change} />
+            {renderExtra?.(change)}
+          </div>
+          <ValueDiff before={change.before} after={change.after} />
+        </Frame>
+      ))}
+      {more}
+    </Stack>
+  );
+}
+
+export function ChangesPanel({ changes }: { changes: KeyChange[] }): ReactElement {
+  return (
+    <Panel title={countOf(changes.length, 'change')}>
+      <Box sx={{ p: 2 }}>
+        <ChangeList changes={changes} />
+      </Box>
+    </Panel>
+  );
+}

@@ -1,0 +1,61 @@
+import { Box, Tab, Tabs } from '@mui/material';
+import { useQuery } from '@tanstack/react-query';
+import { useEffect, type ReactElement } from 'react';
+import { Link } from 'react-router-dom';
+import { reads } from '../api/queries';
+import { Ago } from '../ui/fields';
+import { countOf } from '../ui/format';
+import { links, useSegments } from '../ui/links';
+import { Page } from '../ui/Page';
+import { Loaded } from '../ui/states';
+import { audienceOf } from './context';
+import { withoutDone } from './draft';
+import { useDraft } from './draft-store';
+import { KeyEditor } from './KeyEditor';
+import { ReleaseList } from './ReleaseList';
+
+export function ContextPage(): ReactElement {
+  const [context, tab = 'keys'] = useSegments();
+  const config = useQuery(reads.config(context));
+  const [, updateDraft] = useDraft(context);
+
+  // Only fresh values may retire an edit: cached ones could equal it by being out of date.
+  const fresh = config.isFetchedAfterMount && config.isSuccess ? config.data : undefined;
+  useEffect(() => {
+    if (fresh) updateDraft((draft) => withoutDone(draft, (key) => fresh.values.get(key) ?? null));
+  }, [fresh, updateDraft]);
+
+  const { data } = config;
+  return (
+    <Page
+      title={context}
+      trail={[{ label: 'Config', to: '/config' }]}
+      subtitle={
+        <>
+          Read by {audienceOf(context)}
+          {data?.updatedAt && (
+            <>
+              {` · ${countOf(data.values.size, 'key')} · Revision ${data.revision}, `}
+              <Ago time={data.updatedAt} />
+            </>
+          )}
+          {data?.updatedAt === null && ' · Not published yet'}
+        </>
+      }
+    >
+      <Box sx={{ borderBottom: 1, borderColor: 'divider', mt: -1 }}>
+        <Tabs value={tab} aria-label="Views of the context">
+          <Tab label="Keys" value="keys" component={Link} to={links.config(context)} />
+          <Tab label="Releases" value="releases" component={Link} to={links.releases(context)} />
+        </Tabs>
+      </Box>
+      {tab === 'releases' ? (
+        <ReleaseList context={context} />
+      ) : (
+        <Loaded query={config}>
+          {(published) => <KeyEditor key={context} context={context} published={published} />}
+        </Loaded>
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,130 @@
+import { Box } from '@mui/material';
+import { defaultRangeExtractor, useVirtualizer } from '@tanstack/react-virtual';
+import { useId, useMemo, useRef, useState, type KeyboardEvent, type ReactElement } from 'react';
+import type { DraftChange, Values } from './draft';
+import { buildKeyTree, visibleNodes, type KeyNode } from './key-tree';
+import { KeyRow, ROW_HEIGHT, RowFrame, type KeyActions } from './KeyRow';
+
+interface KeyTreeProps extends KeyActions {
+  keys: string[];
+  /** The search that chose the keys. A new one opens every group, so that no match is hidden. */
+  search: string;
+  values: Values;
+  changes: ReadonlyMap<string, DraftChange>;
+}
+
+const NONE: ReadonlySet<string> = new Set();
+const PAGE_ROWS = 10;
+
+/** Draws only the rows in view, so its cost does not grow with the number of keys. */
+export function KeyTree({ keys, search, values, changes, ...actions }: KeyTreeProps): ReactElement {
+  const id = useId();
+  const scroller = useRef<HTMLDivElement>(null);
+  const [folding, setFolding] = useState({ search, paths: NONE });
+  const [activePath, setActivePath] = useState<string>();
+  const collapsed = folding.search === search ? folding.paths : NONE;
+  const roots = useMemo(() => buildKeyTree(keys), [keys]);
+  const nodes = useMemo(() => visibleNodes(roots, collapsed), [roots, collapsed]);
+  const active = useMemo(
+    () =>
+      Math.max(
+        0,
+        nodes.findIndex(({ path }) => path === activePath),
+      ),
+    [nodes, activePath],
+  );
+
+  // eslint-disable-next-line react-hooks/incompatible-library -- the build does not use React's compiler
+  const virtualizer = useVirtualizer({
+    count: nodes.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_HEIGHT,
+    overscan: 8,
+    // A screen reader needs the active row even when it is out of view.
+    rangeExtractor: (range) => [...new Set([...defaultRangeExtractor(range), active])].sort((a, b) => a - b),
+  });
+
+  function toggle({ path }: KeyNode): void {
+    const paths = new Set(collapsed);
+    if (!paths.delete(path)) paths.add(path);
+    setFolding({ search, paths });
+  }
+
+  function moveTo(wanted: number): void {
+    const index = Math.min(Math.max(wanted, 0), nodes.length - 1);
+    setActivePath(nodes[index].path);
+    virtualizer.scrollToIndex(index);
+  }
+
+  const open = (node: KeyNode): void => (node.isKey ? actions.onEdit(node.path) : toggle(node));
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const node = nodes[active];
+    const isGroup = node.children.length > 0;
+    const isOpen = isGroup && !collapsed.has(node.path);
+    const parent = (): number => nodes.findLastIndex(({ depth }, index) => index < active && depth < node.depth);
+    const commands: Record<string, (() => unknown) | undefined> = {
+      ArrowDown: () => moveTo(active + 1),
+      ArrowUp: () => moveTo(active - 1),
+      PageDown: () => moveTo(active + PAGE_ROWS),
+      PageUp: () => moveTo(active - PAGE_ROWS),
+      Home: () => moveTo(0),
+      End: () => moveTo(nodes.length),
+      ArrowRight: () => (isOpen ? moveTo(active + 1) : isGroup && toggle(node)),
+      ArrowLeft: () => (isOpen ? toggle(node) : node.depth > 0 && moveTo(parent())),
+      Enter: () => open(node),
+      Delete: () => node.isKey && actions.onRemove(node.path),
+      a: () => actions.onAddBelow(node.path),
+      u: () => actions.onUndo(node.path),
+    };
+    const command = commands[event.key];
+    if (!command || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    command();
+  }
+
+  return (
+    <>
+      <RowFrame
+        ref={scroller}
+        role="tree"
+        aria-label="Keys"
+        aria-describedby={`${id}-help`}
+        aria-activedescendant={`${id}-${active}`}
+        tabIndex={0}
+        onKeyDown={onKeyDown}
+      >
+        <div style={{ position: 'relative', height: virtualizer.getTotalSize() }}>
+          {virtualizer.getVirtualItems().map(({ index, start }) => {
+            const node = nodes[index];
+            return (
+              <KeyRow
+                key={node.path}
+                id={`${id}-${index}`}
+                top={start}
+                node={node}
+                published={values.get(node.path)}
+                change={changes.get(node.path)}
+                isActive={index === active}
+                isCollapsed={collapsed.has(node.path)}
+                onSelect={() => {
+                  setActivePath(node.path);
+                  scroller.current?.focus();
+                }}
+                onOpen={() => open(node)}
+                onToggle={() => toggle(node)}
+                {...actions}
+              />
+            );
+          })}
+        </div>
+      </RowFrame>
+      <Box
+        id={`${id}-help`}
+        sx={{ px: 2, py: 1, borderTop: 1, borderColor: 'divider', color: 'text.secondary', fontSize: '0.75rem' }}
+      >
+        Arrows move · Enter edits · Delete removes · A adds below · U undoes
+      </Box>
+    </>
+  );
+}

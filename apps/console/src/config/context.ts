@@ -1,0 +1,8 @@
+export const SHARED_APP = 'application';
+
+/** Who reads a context, which is `<app>` or `<app>,<profile>`. */
+export function audienceOf(context: string): string {
+  const [app, profile] = context.split(',');
+  const apps = app === SHARED_APP ? 'every service' : app;
+  return profile ? `${apps}, with the profile ${profile}` : apps;
+}

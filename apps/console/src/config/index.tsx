@@ -1,0 +1,16 @@
+import type { ResourceProps } from 'react-admin';
+import { Route } from 'react-router-dom';
+import { ContextList } from './ContextList';
+import { ContextPage } from './ContextPage';
+import { ReleasePage } from './ReleasePage';
+
+export const config: ResourceProps = {
+  name: 'config',
+  list: ContextList,
+  children: (
+    <>
+      <Route path=":context/releases?" element={<ContextPage />} />
+      <Route path=":context/releases/:revision" element={<ReleasePage />} />
+    </>
+  ),
+};

@@ -1,0 +1,76 @@
+import { Box, Card, Typography } from '@mui/material';
+import type { Overview } from '@quorate/contract';
+import { useQuery } from '@tanstack/react-query';
+import type { ReactElement, ReactNode } from 'react';
+import { Link } from 'react-router-dom';
+import { reads } from '../api/queries';
+import { verdictOn } from '../ensemble/quorum';
+import { statuses, statusLooks } from '../services/status';
+import { Cluster, Dot } from '../ui/fields';
+import { formatNumber } from '../ui/format';
+import { links } from '../ui/links';
+import { Columns } from '../ui/Page';
+
+function Tile(props: { label: string; to: string; value: ReactNode; children: ReactNode }): ReactElement {
+  return (
+    <Card component="section" aria-label={props.label} sx={{ p: 2, color: 'text.secondary' }}>
+      <Link to={props.to}>{props.label}</Link>
+      <Typography
+        sx={{ my: 0.5, fontSize: '1.625rem', fontWeight: 600, color: 'text.primary', overflowWrap: 'anywhere' }}
+      >
+        {props.value}
+      </Typography>
+      {props.children}
+    </Card>
+  );
+}
+
+function Note({ color, children }: { color: string; children: ReactNode }): ReactElement {
+  return (
+    <Box component="span" sx={{ display: 'flex', alignItems: 'center', gap: 0.75, '& a': { color: 'inherit' } }}>
+      <Dot color={color} />
+      {children}
+    </Box>
+  );
+}
+
+function EnsembleTile(): ReactElement {
+  const { data, error } = useQuery(reads.ensemble());
+  const verdict = data && !error ? verdictOn(data.members) : undefined;
+  return (
+    <Tile label="Ensemble" to="/ensemble" value={verdict?.headline ?? '–'}>
+      {verdict && <Note color={`${verdict.tone}.main`}>{verdict.detail}</Note>}
+      {error && <Note color="error.main">Its state cannot be read</Note>}
+    </Tile>
+  );
+}
+
+export function Tiles({ overview: { serviceCount, instances, contextCount } }: { overview: Overview }): ReactElement {
+  const troubles = statuses.filter((status) => status !== 'up' && instances[status] > 0);
+  return (
+    <Columns minWidth={220}>
+      <Tile label="Services" to="/services" value={formatNumber(serviceCount)}>
+        In the registry
+      </Tile>
+      <Tile
+        label="Instances up"
+        to="/services"
+        value={`${formatNumber(instances.up)} of ${formatNumber(instances.total)}`}
+      >
+        <Cluster>
+          {instances.total === 0 && 'None registered'}
+          {instances.total > 0 && troubles.length === 0 && <Note color="success.main">All healthy</Note>}
+          {troubles.map((status) => (
+            <Note key={status} color={`${statusLooks[status].tone}.main`}>
+              <Link to={links.services(status)}>{`${formatNumber(instances[status])} ${status}`}</Link>
+            </Note>
+          ))}
+        </Cluster>
+      </Tile>
+      <Tile label="Config" to="/config" value={formatNumber(contextCount)}>
+        {contextCount === 1 ? 'Context' : 'Contexts'}
+      </Tile>
+      <EnsembleTile />
+    </Columns>
+  );
+}

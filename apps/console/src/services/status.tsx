@@ -1,0 +1,54 @@
+import { useTheme } from '@mui/material';
+import type { InstanceCounts, InstanceStatus } from '@quorate/contract';
+import type { ReactElement } from 'react';
+import { Dot, Tag, type Tone } from '../ui/fields';
+import { formatNumber } from '../ui/format';
+import { ChoiceFilter } from '../ui/ResourceList';
+
+export const statusLooks: Record<InstanceStatus, { label: string; tone: Tone }> = {
+  up: { label: 'Up', tone: 'success' },
+  suspect: { label: 'Suspect', tone: 'warning' },
+  unhealthy: { label: 'Unhealthy', tone: 'error' },
+  draining: { label: 'Draining', tone: 'info' },
+};
+
+export const statuses = Object.keys(statusLooks) as InstanceStatus[];
+
+export function StatusTag({ status }: { status: InstanceStatus }): ReactElement {
+  return <Tag tone={statusLooks[status].tone}>{statusLooks[status].label}</Tag>;
+}
+
+/** The share of each status, as one bar. */
+export function HealthBar({ counts }: { counts: InstanceCounts }): ReactElement {
+  const { palette } = useTheme();
+  const present = statuses.filter((status) => counts[status] > 0);
+  const label = present.map((status) => `${formatNumber(counts[status])} ${status}`).join(', ') || 'No instances';
+  const background = present.length === 0 ? palette.divider : undefined;
+  return (
+    <div
+      role="img"
+      aria-label={label}
+      title={label}
+      style={{ display: 'flex', gap: 2, height: 6, minWidth: 80, borderRadius: 3, overflow: 'hidden', background }}
+    >
+      {present.map((status) => (
+        <div
+          key={status}
+          style={{ flex: `${counts[status]} 0 4px`, background: palette[statusLooks[status].tone].main }}
+        />
+      ))}
+    </div>
+  );
+}
+
+export function StatusFilter({ counts }: { counts?: InstanceCounts }): ReactElement {
+  const choice = (status: InstanceStatus): ReactElement => (
+    <>
+      <Dot color={`${statusLooks[status].tone}.main`} />
+      {statusLooks[status].label} {counts && formatNumber(counts[status])}
+    </>
+  );
+  return (
+    <ChoiceFilter name="status" choices={Object.fromEntries(statuses.map((status) => [status, choice(status)]))} />
+  );
+}

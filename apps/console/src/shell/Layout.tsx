@@ -1,0 +1,74 @@
+import Menu from '@mui/icons-material/Menu';
+import { Alert, Box, Button, Drawer, IconButton, useMediaQuery } from '@mui/material';
+import { useEffect, useRef, useState, type ReactElement, type ReactNode } from 'react';
+import { useLocation } from 'react-router-dom';
+import type { LinkState } from '../live/event-stream';
+import { useLiveUpdates } from '../live/use-live-updates';
+import { Logo } from './Logo';
+import { Navigation } from './Navigation';
+import { PageBoundary } from './PageBoundary';
+import { INK } from './theme';
+
+const outages: Partial<Record<LinkState, string>> = {
+  'no-api': 'The API does not answer, so this page may be out of date. It will catch up by itself.',
+  'no-ensemble': 'The API has lost the ensemble, so this page may be out of date. It will catch up by itself.',
+};
+
+export function Layout({ children }: { children: ReactNode }): ReactElement {
+  const link = useLiveUpdates();
+  const isWide = useMediaQuery('(min-width: 900px)', { noSsr: true });
+  const [isMenuOpen, setMenuOpen] = useState(false);
+  const main = useRef<HTMLElement>(null);
+  const { pathname } = useLocation();
+  const shownPath = useRef(pathname);
+
+  // A new page starts at its top, for the eye and for the keyboard.
+  useEffect(() => {
+    if (shownPath.current === pathname) return;
+    shownPath.current = pathname;
+    scrollTo(0, 0);
+    if (!main.current?.contains(document.activeElement)) main.current?.focus({ preventScroll: true });
+  }, [pathname]);
+
+  const navigation = <Navigation link={link} onNavigate={() => setMenuOpen(false)} />;
+  return (
+    <Box sx={{ display: isWide ? 'flex' : 'block', minHeight: '100vh' }}>
+      <Box component="header" sx={{ bgcolor: INK.surface, flex: 'none' }}>
+        <Button
+          variant="contained"
+          onClick={() => main.current?.focus()}
+          sx={{ position: 'fixed', zIndex: 'tooltip', left: 8, top: -60, '&:focus': { top: 8 } }}
+        >
+          Skip to the page
+        </Button>
+        {isWide ? (
+          <Box sx={{ position: 'sticky', top: 0, height: '100vh' }}>{navigation}</Box>
+        ) : (
+          <Box sx={{ display: 'flex', alignItems: 'center', gap: 1, p: 1 }}>
+            <IconButton aria-label="Open the menu" onClick={() => setMenuOpen(true)} sx={{ color: INK.text }}>
+              <Menu />
+            </IconButton>
+            <Logo size={24} />
+            <Drawer
+              open={isMenuOpen}
+              onClose={() => setMenuOpen(false)}
+              slotProps={{ paper: { 'aria-label': 'Menu' } }}
+            >
+              {navigation}
+            </Drawer>
+          </Box>
+        )}
+      </Box>
+      <Box component="main" ref={main} tabIndex={-1} sx={{ flex: 1, minWidth: 0, outline: 'none !important' }}>
+        {outages[link] && (
+          <Alert severity="warning" square sx={{ position: 'sticky', top: 0, zIndex: 'appBar', px: { md: 4 } }}>
+            {outages[link]}
+          </Alert>
+        )}
+        <Box sx={{ maxWidth: 1360, mx: 'auto', p: { xs: 2, md: 4 } }}>
+          <PageBoundary page={pathname}>{children}</PageBoundary>
+        </Box>
+      </Box>
+    </Box>
+  );
+}

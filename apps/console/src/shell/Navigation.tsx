@@ -1,0 +1,123 @@
+import AccountTreeOutlined from '@mui/icons-material/AccountTreeOutlined';
+import CableOutlined from '@mui/icons-material/CableOutlined';
+import DarkModeOutlined from '@mui/icons-material/DarkModeOutlined';
+import DnsOutlined from '@mui/icons-material/DnsOutlined';
+import HistoryOutlined from '@mui/icons-material/HistoryOutlined';
+import HubOutlined from '@mui/icons-material/HubOutlined';
+import LightModeOutlined from '@mui/icons-material/LightModeOutlined';
+import LogoutOutlined from '@mui/icons-material/LogoutOutlined';
+import SpaceDashboardOutlined from '@mui/icons-material/SpaceDashboardOutlined';
+import TuneOutlined from '@mui/icons-material/TuneOutlined';
+import { Box, IconButton, styled, Tooltip, Typography } from '@mui/material';
+import type { ReactElement } from 'react';
+import { useGetIdentity, useLogout, useNotify, useTheme } from 'react-admin';
+import { NavLink } from 'react-router-dom';
+import type { LinkState } from '../live/event-stream';
+import { Dot } from '../ui/fields';
+import { Logo } from './Logo';
+import { INK } from './theme';
+
+const groups = {
+  Platform: [
+    { to: '/', label: 'Overview', Icon: SpaceDashboardOutlined },
+    { to: '/services', label: 'Services', Icon: DnsOutlined },
+    { to: '/config', label: 'Config', Icon: TuneOutlined },
+    { to: '/audit', label: 'Audit', Icon: HistoryOutlined },
+  ],
+  Coordination: [
+    { to: '/ensemble', label: 'Ensemble', Icon: HubOutlined },
+    { to: '/sessions', label: 'Sessions', Icon: CableOutlined },
+    { to: '/znodes', label: 'Znodes', Icon: AccountTreeOutlined },
+  ],
+};
+
+const linkStates: Record<LinkState, { label: string; color: string }> = {
+  connecting: { label: 'Connecting', color: INK.muted },
+  live: { label: 'Live', color: '#62d09a' },
+  'no-ensemble': { label: 'No ensemble', color: INK.brass },
+  'no-api': { label: 'Reconnecting', color: INK.brass },
+};
+
+const Sidebar = styled('div')({
+  display: 'flex',
+  flexDirection: 'column',
+  width: 224,
+  height: '100%',
+  padding: '22px 12px 12px',
+  overflowY: 'auto',
+  background: INK.surface,
+  color: INK.muted,
+  '& :focus-visible, & button.Mui-focusVisible': { outlineColor: INK.brass },
+  '& nav a': {
+    display: 'flex',
+    alignItems: 'center',
+    gap: 12,
+    marginBottom: 2,
+    padding: '8px 12px',
+    borderRadius: 8,
+    color: INK.muted,
+    fontWeight: 500,
+    '&:hover': { color: INK.text, textDecoration: 'none' },
+    '&[aria-current]': { color: INK.text, background: INK.raised, '& svg': { color: INK.brass } },
+  },
+});
+
+export function Navigation({ link, onNavigate }: { link: LinkState; onNavigate: () => void }): ReactElement {
+  return (
+    <Sidebar>
+      <Box sx={{ px: 1 }}>
+        <Logo />
+      </Box>
+      <Box component="nav" aria-label="Main" sx={{ flex: 1 }}>
+        {Object.entries(groups).map(([group, pages]) => (
+          <div key={group} role="group" aria-label={group}>
+            <Typography aria-hidden sx={{ mt: 3, mb: 0.75, px: 1.5, fontSize: '0.75rem' }}>
+              {group}
+            </Typography>
+            {pages.map(({ to, label, Icon }) => (
+              <NavLink key={to} to={to} end={to === '/'} onClick={onNavigate}>
+                <Icon fontSize="small" />
+                {label}
+              </NavLink>
+            ))}
+          </div>
+        ))}
+      </Box>
+      <Box role="status" aria-label="Updates" sx={{ display: 'flex', alignItems: 'center', gap: 1, p: 1.5 }}>
+        <Dot color={linkStates[link].color} />
+        {linkStates[link].label}
+      </Box>
+      <Account />
+    </Sidebar>
+  );
+}
+
+function Account(): ReactElement {
+  const { identity } = useGetIdentity();
+  const [theme, setTheme] = useTheme();
+  const logout = useLogout();
+  const notify = useNotify();
+  const otherTheme = theme === 'dark' ? 'light' : 'dark';
+  const signOut = (): void => {
+    logout({}, undefined, false).catch(() =>
+      notify('You are still signed in: the API did not answer.', { type: 'error' }),
+    );
+  };
+  return (
+    <Box sx={{ display: 'flex', alignItems: 'center', pl: 1.5, pt: 1, borderTop: `1px solid ${INK.raised}` }}>
+      <Typography noWrap sx={{ flex: 1, color: INK.text }}>
+        {identity?.id}
+      </Typography>
+      <Tooltip title={`Use the ${otherTheme} theme`}>
+        <IconButton color="inherit" onClick={() => setTheme(otherTheme)}>
+          {theme === 'dark' ? <LightModeOutlined fontSize="small" /> : <DarkModeOutlined fontSize="small" />}
+        </IconButton>
+      </Tooltip>
+      <Tooltip title="Sign out">
+        <IconButton color="inherit" onClick={signOut}>
+          <LogoutOutlined fontSize="small" />
+        </IconButton>
+      </Tooltip>
+    </Box>
+  );
+}

@@ -1,0 +1,143 @@
+import SearchOff from '@mui/icons-material/SearchOff';
+import { Box, Button, Card, TablePagination, ToggleButton, ToggleButtonGroup } from '@mui/material';
+import { useEffect, useEffectEvent, useState, type ReactElement, type ReactNode } from 'react';
+import { ListContextProvider, useListContext, useListController, type SortPayload } from 'react-admin';
+import type { ListScope, Rows } from '../api/data-provider';
+import { POLL_MS } from '../api/queries';
+import { formatNumber } from './format';
+import { CardBar } from './Page';
+import { RecordTable, type Column } from './RecordTable';
+import { SearchField } from './SearchField';
+import { EmptyState, Loaded } from './states';
+
+type Filters = Record<string, string | undefined>;
+
+interface ResourceListProps<Resource extends keyof Rows> extends ListScope {
+  resource: Resource;
+  /** What it lists, such as "instances". */
+  noun: string;
+  columns: Column<Rows[Resource]>[];
+  sort: SortPayload & { field: keyof Rows[Resource] };
+  filters?: ReactNode;
+  /** Shown when there is nothing, even without a filter. */
+  empty: ReactNode;
+  polled?: boolean;
+}
+
+const PAGE_SIZES = [25, 50, 100, 500];
+const TYPING_PAUSE_MS = 120;
+
+/** A list that the API pages, sorts and filters. Its settings are in the address, so that a view can be shared. */
+export function ResourceList<Resource extends keyof Rows>(props: ResourceListProps<Resource>): ReactElement {
+  // Without the key, one parent's rows would stand in for the next one's while they load.
+  return <ListOfParent key={props.parent} {...props} />;
+}
+
+function ListOfParent<Resource extends keyof Rows>(props: ResourceListProps<Resource>): ReactElement {
+  const { resource, parent, noun, polled } = props;
+  const list = useListController<Rows[Resource]>({
+    resource,
+    sort: props.sort,
+    perPage: 50,
+    storeKey: false,
+    // The layout has checked the login, and the card shows an error in place of a notification.
+    disableAuthentication: true,
+    queryOptions: { meta: { parent }, onError: () => undefined, ...(polled && { refetchInterval: POLL_MS }) },
+  });
+  const total = list.total ?? 0;
+  const isFiltered = Object.keys(list.filterValues as Filters).length > 0;
+  const noMatch = (
+    <EmptyState
+      icon={<SearchOff />}
+      title={`No ${noun} match`}
+      action={<Button onClick={() => list.setFilters({})}>Clear the filters</Button>}
+    />
+  );
+  return (
+    <ListContextProvider value={list}>
+      <Card sx={{ minWidth: 0 }}>
+        {(isFiltered || total > 0 || list.isPlaceholderData) && (
+          <CardBar>
+            <ListSearch label={`Search ${noun}`} />
+            {props.filters}
+          </CardBar>
+        )}
+        <Loaded query={list}>
+          {(rows) => {
+            if (rows.length === 0) return isFiltered || list.isPlaceholderData ? noMatch : props.empty;
+            return (
+              <RecordTable label={noun} rows={rows} columns={props.columns} sort={list.sort} onSort={list.setSort} />
+            );
+          }}
+        </Loaded>
+        {total > PAGE_SIZES[0] && (
+          <TablePagination
+            component="div"
+            count={total}
+            page={Math.min(list.page, Math.ceil(total / list.perPage)) - 1}
+            rowsPerPage={list.perPage}
+            rowsPerPageOptions={PAGE_SIZES}
+            onPageChange={(_, page) => list.setPage(page + 1)}
+            onRowsPerPageChange={(event) => list.setPerPage(Number(event.target.value))}
+            labelDisplayedRows={({ from, to }) => `${formatNumber(from)}–${formatNumber(to)} of ${formatNumber(total)}`}
+            showFirstButton
+            showLastButton
+            sx={{ borderTop: 1, borderColor: 'divider' }}
+          />
+        )}
+      </Card>
+    </ListContextProvider>
+  );
+}
+
+export function useListFilter(name: string): [value: string, set: (value: string) => void] {
+  const list = useListContext();
+  const filters = list.filterValues as Filters;
+  return [filters[name] ?? '', (value) => list.setFilters({ ...filters, [name]: value })];
+}
+
+function ListSearch({ label }: { label: string }): ReactElement {
+  const [applied, setApplied] = useListFilter('q');
+  // What was typed stands, unless the search changes by other means, such as the Back button.
+  const [typed, setTyped] = useState<string>();
+  const [sent, setSent] = useState<string>();
+  const [shown, setShown] = useState(applied);
+  if (applied !== shown) {
+    setShown(applied);
+    if (applied !== sent) setTyped(undefined);
+    setSent(undefined);
+  }
+  const apply = useEffectEvent((text: string) => {
+    if (text === applied) return;
+    setSent(text);
+    setApplied(text);
+  });
+  useEffect(() => {
+    if (typed === undefined) return undefined;
+    const timer = setTimeout(() => apply(typed.trim()), TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [typed]);
+  return <SearchField label={label} value={typed ?? applied} onChange={setTyped} />;
+}
+
+/** A filter with a few values, of which one or none is chosen. */
+export function ChoiceFilter({ name, choices }: { name: string; choices: Record<string, ReactNode> }): ReactElement {
+  const [value, setValue] = useListFilter(name);
+  return (
+    <Box sx={{ overflowX: 'auto' }}>
+      <ToggleButtonGroup
+        exclusive
+        size="small"
+        aria-label={`Filter by ${name}`}
+        value={value}
+        onChange={(_, choice: string | null) => setValue(choice ?? '')}
+      >
+        {Object.entries({ '': 'All', ...choices }).map(([choice, label]) => (
+          <ToggleButton key={choice} value={choice} sx={{ px: 1.5, gap: 0.75, whiteSpace: 'nowrap' }}>
+            {label}
+          </ToggleButton>
+        ))}
+      </ToggleButtonGroup>
+    </Box>
+  );
+}

@@ -1,0 +1,26 @@
+import { useLocation } from 'react-router-dom';
+import { route } from '../api/http';
+
+/** A list's address, with its filters as react-admin reads them. */
+const filtered = (path: string, filter: object): string => path + route`?filter=${JSON.stringify(filter)}`;
+
+export const links = {
+  services: (status: string) => filtered('/services', { status }),
+  service: (name: string, search?: string) =>
+    search ? filtered(route`/services/${name}`, { q: search }) : route`/services/${name}`,
+  config: (context: string) => route`/config/${context}`,
+  releases: (context: string) => route`/config/${context}/releases`,
+  release: (context: string, revision: number) => route`/config/${context}/releases/${revision}`,
+  session: (id: string) => filtered('/sessions', { q: id }),
+  znode: (path: string) => `/znodes${path === '/' ? '' : path.split('/').map(encodeURIComponent).join('/')}`,
+  auditRow: (id: string) => route`/audit/${id}`,
+};
+
+/** The path's segments after the resource. The router's own parameters decode twice, making `%2F` in a name a slash. */
+export function segmentsOf(pathname: string): string[] {
+  return pathname.split('/').slice(2).filter(Boolean).map(decodeURIComponent);
+}
+
+export function useSegments(): string[] {
+  return segmentsOf(useLocation().pathname);
+}

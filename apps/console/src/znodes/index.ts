@@ -1,0 +1,4 @@
+import type { ResourceProps } from 'react-admin';
+import { ZnodeBrowser } from './ZnodeBrowser';
+
+export const znodes: ResourceProps = { name: 'znodes', list: ZnodeBrowser };

@@ -1,0 +1,19 @@
+import react from '@vitejs/plugin-react';
+import { defineConfig } from 'vite';
+
+export default defineConfig({
+  root: import.meta.dirname,
+  // Relative addresses let a proxy serve the console under any prefix.
+  base: './',
+  plugins: [react()],
+  resolve: { tsconfigPaths: true },
+  build: {
+    // The content security policy allows no font from a data: address.
+    assetsInlineLimit: 0,
+    chunkSizeWarningLimit: 1000,
+    license: { fileName: 'licenses.md' },
+    reportCompressedSize: false,
+    rolldownOptions: { output: { codeSplitting: { groups: [{ name: 'libraries', test: /node_modules.*js$/ }] } } },
+  },
+  server: { proxy: { '/api/': 'http://127.0.0.1:8080' } },
+});

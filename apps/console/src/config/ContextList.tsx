@@ -33,7 +33,7 @@ export function ContextList(): ReactElement {
   return (
     <Page
       title="Config"
-      subtitle="A service reads its own context over the shared one, and a profile's over both."
+      subtitle="Keys by app and profile. An app's own keys override the shared ones in “application”."
       actions={
         <Button variant="contained" startIcon={<Add />} onClick={() => setCreating(true)}>
           New context

@@ -12,6 +12,7 @@ interface KeyDialogProps {
   /** Undefined to add a key, whose name then starts as `prefix`. */
   editedKey?: string;
   prefix: string;
+  onSaved: (key: string) => void;
   onClose: () => void;
 }
 
@@ -26,7 +27,7 @@ function submitOnEnter(event: KeyboardEvent): void {
   event.currentTarget.closest('form')?.requestSubmit();
 }
 
-export function KeyDialog({ context, editedKey, prefix, onClose, ...props }: KeyDialogProps): ReactElement {
+export function KeyDialog({ context, editedKey, prefix, onSaved, onClose, ...props }: KeyDialogProps): ReactElement {
   const [draft, updateDraft] = useDraft(context);
   // The values as the user saw them. A release that arrives while they type must show up as a conflict.
   const [values] = useState(props.values);
@@ -45,7 +46,7 @@ export function KeyDialog({ context, editedKey, prefix, onClose, ...props }: Key
   function save(): void {
     if (isTaken || key === '') return;
     const edit = { seen, value: withLineBreaksOf(original, text) };
-    if (updateDraft((edits) => withEdit(withoutEdit(edits, editedKey ?? key), key, edit))) onClose();
+    if (updateDraft((edits) => withEdit(withoutEdit(edits, editedKey ?? key), key, edit))) onSaved(key);
   }
 
   return (

@@ -22,6 +22,7 @@ export function KeyEditor({ context, published }: { context: string; published: 
   const [draft, updateDraft] = useDraft(context);
   const [dialog, setDialog] = useState<OpenDialog>();
   const [search, setSearch] = useState('');
+  const [saved, setSaved] = useState<{ key: string }>();
   const close = (): void => setDialog(undefined);
 
   const { values } = published;
@@ -63,6 +64,7 @@ export function KeyEditor({ context, published }: { context: string; published: 
         <KeyTree
           keys={keys}
           search={needle}
+          saved={saved}
           values={values}
           changes={changes}
           onEdit={(key) => setDialog({ kind: 'edit', key })}
@@ -89,6 +91,10 @@ export function KeyEditor({ context, published }: { context: string; published: 
           prefix={dialog.kind === 'add' ? dialog.prefix : ''}
           context={context}
           values={values}
+          onSaved={(key) => {
+            close();
+            setSaved({ key });
+          }}
           onClose={close}
         />
       )}

@@ -1,6 +1,15 @@
 import { Box } from '@mui/material';
 import { defaultRangeExtractor, useVirtualizer } from '@tanstack/react-virtual';
-import { useId, useMemo, useRef, useState, type KeyboardEvent, type ReactElement } from 'react';
+import {
+  useEffect,
+  useEffectEvent,
+  useId,
+  useMemo,
+  useRef,
+  useState,
+  type KeyboardEvent,
+  type ReactElement,
+} from 'react';
 import type { DraftChange, Values } from './draft';
 import { buildKeyTree, visibleNodes, type KeyNode } from './key-tree';
 import { KeyRow, ROW_HEIGHT, RowFrame, type KeyActions } from './KeyRow';
@@ -9,6 +18,8 @@ interface KeyTreeProps extends KeyActions {
   keys: string[];
   /** The search that chose the keys. A new one opens every group, so that no match is hidden. */
   search: string;
+  /** The key that was saved last. Each new object brings it into view. */
+  saved?: { key: string };
   values: Values;
   changes: ReadonlyMap<string, DraftChange>;
 }
@@ -17,7 +28,7 @@ const NONE: ReadonlySet<string> = new Set();
 const PAGE_ROWS = 10;
 
 /** Draws only the rows in view, so its cost does not grow with the number of keys. */
-export function KeyTree({ keys, search, values, changes, ...actions }: KeyTreeProps): ReactElement {
+export function KeyTree({ keys, search, saved, values, changes, ...actions }: KeyTreeProps): ReactElement {
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const [folding, setFolding] = useState({ search, paths: NONE });
@@ -51,10 +62,18 @@ export function KeyTree({ keys, search, values, changes, ...actions }: KeyTreePr
   }
 
   function moveTo(wanted: number): void {
-    const index = Math.min(Math.max(wanted, 0), nodes.length - 1);
-    setActivePath(nodes[index].path);
-    virtualizer.scrollToIndex(index);
+    setActivePath(nodes[Math.min(Math.max(wanted, 0), nodes.length - 1)].path);
   }
+
+  const reveal = useEffectEvent((key: string) => {
+    const paths = new Set([...collapsed].filter((path) => !key.startsWith(`${path}.`)));
+    if (paths.size < collapsed.size) setFolding({ search, paths });
+    setActivePath(key);
+  });
+  useEffect(() => saved && reveal(saved.key), [saved]);
+
+  const scrollToActive = useEffectEvent(() => virtualizer.scrollToIndex(active));
+  useEffect(() => scrollToActive(), [activePath, search]);
 
   const open = (node: KeyNode): void => (node.isKey ? actions.onEdit(node.path) : toggle(node));
 

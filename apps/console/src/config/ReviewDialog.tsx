@@ -32,8 +32,6 @@ export function ReviewDialog({ context, published, onClose }: ReviewDialogProps)
   const [base, setBase] = useState(published);
   const [comment, setComment] = useState('');
   const notify = useNotify();
-  const changes = changesOf(draft, base.values).sort((a, b) => Number(b.conflicts) - Number(a.conflicts));
-  const conflictCount = changes.filter(({ conflicts }) => conflicts).length;
 
   const publish = useMutation({
     async mutationFn(sent: DraftChange[]): Promise<'published' | 'rebased'> {
@@ -53,6 +51,12 @@ export function ReviewDialog({ context, published, onClose }: ReviewDialogProps)
     },
     onSuccess: (outcome) => outcome === 'published' && onClose(),
   });
+
+  // The release's own event may empty the draft before its answer arrives.
+  const changes = publish.isPending
+    ? publish.variables
+    : changesOf(draft, base.values).sort((a, b) => Number(b.conflicts) - Number(a.conflicts));
+  const conflictCount = changes.filter(({ conflicts }) => conflicts).length;
 
   const resolution = ({ key, before, after, conflicts }: DraftChange): ReactElement | false =>
     conflicts && (
@@ -82,7 +86,7 @@ export function ReviewDialog({ context, published, onClose }: ReviewDialogProps)
       onClose={onClose}
       footer={
         <>
-          {publish.error && <Alert severity="error">{explain(publish.error)}</Alert>}
+          {publish.error && changes.length > 0 && <Alert severity="error">{explain(publish.error)}</Alert>}
           {publish.data === 'rebased' && (
             <Alert severity="info">
               Nothing was published, because revision {base.revision} came first. Your edits are kept, and the diff now

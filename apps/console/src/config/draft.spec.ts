@@ -1,4 +1,4 @@
-import { changesOf, kindOf, releaseOf, withEdit, withLineBreaksOf } from './draft';
+import { changesOf, kindOf, releaseOf, withEdit, withLineBreaksOf, withoutDone } from './draft';
 
 const values = (object) => new Map(Object.entries(object));
 const draftOf = (...edits) =>
@@ -35,4 +35,10 @@ test('editing keeps the line breaks that a value had', () => {
   expect(withLineBreaksOf('a\r\nb', 'a\nc\nd')).toBe('a\r\nc\r\nd');
   expect(withLineBreaksOf('a\nb', 'a\nc')).toBe('a\nc');
   expect(withLineBreaksOf('a\r\nb\nc\r', 'a\nb\nc\n')).toBe('a\r\nb\nc\r');
+});
+
+test('a release retires its own edits, but none that was made while it was under way', () => {
+  const draft = draftOf(['sent', '1', '2'], ['gone', '1', null], ['again', '1', '3'], ['later', '1', null]);
+  const sent = values({ sent: '2', gone: null, again: '2' });
+  expect([...withoutDone(draft, (key) => sent.get(key)).keys()]).toEqual(['again', 'later']);
 });

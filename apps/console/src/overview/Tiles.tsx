@@ -39,8 +39,8 @@ function EnsembleTile(): ReactElement {
   const verdict = data && !error ? verdictOn(data.members) : undefined;
   return (
     <Tile label="Ensemble" to="/ensemble" value={verdict?.headline ?? '–'}>
-      {verdict && <Note color={`${verdict.tone}.main`}>{verdict.detail}</Note>}
-      {error && <Note color="error.main">Its state cannot be read</Note>}
+      {verdict && <Note color={`${verdict.tone}.light`}>{verdict.detail}</Note>}
+      {error && <Note color="error.light">Its state cannot be read</Note>}
     </Tile>
   );
 }
@@ -59,9 +59,9 @@ export function Tiles({ overview: { serviceCount, instances, contextCount } }: {
       >
         <Cluster>
           {instances.total === 0 && 'None registered'}
-          {instances.total > 0 && troubles.length === 0 && <Note color="success.main">All healthy</Note>}
+          {instances.total > 0 && troubles.length === 0 && <Note color="success.light">All healthy</Note>}
           {troubles.map((status) => (
-            <Note key={status} color={`${statusLooks[status].tone}.main`}>
+            <Note key={status} color={`${statusLooks[status].tone}.light`}>
               <Link to={links.services(status)}>{`${formatNumber(instances[status])} ${status}`}</Link>
             </Note>
           ))}

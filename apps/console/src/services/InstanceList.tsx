@@ -33,6 +33,8 @@ function Metadata({ instance: { metadata, problem, path } }: { instance: Instanc
   );
 }
 
+const oneLine = { display: 'block', maxWidth: 150, overflow: 'hidden', textOverflow: 'ellipsis', whiteSpace: 'nowrap' };
+
 const columns: Column<Instance>[] = [
   { label: 'Status', sort: 'status', width: 110, render: ({ status }) => <StatusTag status={status} /> },
   {
@@ -40,7 +42,15 @@ const columns: Column<Instance>[] = [
     sort: 'address',
     render: ({ address, port }) => address && <code>{formatEndpoint(address, port)}</code>,
   },
-  { label: 'Instance', sort: 'id', render: ({ id, path }) => <Link to={links.znode(path)}>{id}</Link> },
+  {
+    label: 'Instance',
+    sort: 'id',
+    render: ({ id, path }) => (
+      <Link to={links.znode(path)} title={id} style={oneLine}>
+        {id}
+      </Link>
+    ),
+  },
   { label: 'Metadata', render: (instance) => <Metadata instance={instance} /> },
   {
     label: 'Session',
@@ -67,7 +77,7 @@ export function InstanceList(): ReactElement {
       subtitle={service ? `${formatNumber(service.up)} of ${countOf(service.total, 'instance')} up` : 'Instances'}
       actions={
         <Button component={Link} to={links.config(name)} variant="outlined" startIcon={<TuneOutlined />}>
-          Its config
+          Open its config
         </Button>
       }
     >

@@ -34,7 +34,7 @@ export function HealthBar({ counts }: { counts: InstanceCounts }): ReactElement 
       {present.map((status) => (
         <div
           key={status}
-          style={{ flex: `${counts[status]} 0 4px`, background: palette[statusLooks[status].tone].main }}
+          style={{ flex: `${counts[status]} 0 4px`, background: palette[statusLooks[status].tone].light }}
         />
       ))}
     </div>
@@ -44,7 +44,7 @@ export function HealthBar({ counts }: { counts: InstanceCounts }): ReactElement 
 export function StatusFilter({ counts }: { counts?: InstanceCounts }): ReactElement {
   const choice = (status: InstanceStatus): ReactElement => (
     <>
-      <Dot color={`${statusLooks[status].tone}.main`} />
+      <Dot color={`${statusLooks[status].tone}.light`} />
       {statusLooks[status].label} {counts && formatNumber(counts[status])}
     </>
   );

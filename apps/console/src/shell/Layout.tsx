@@ -4,6 +4,7 @@ import { useEffect, useRef, useState, type ReactElement, type ReactNode } from '
 import { useLocation } from 'react-router-dom';
 import type { LinkState } from '../live/event-stream';
 import { useLiveUpdates } from '../live/use-live-updates';
+import { JumpDialog } from './JumpDialog';
 import { Logo } from './Logo';
 import { Navigation } from './Navigation';
 import { PageBoundary } from './PageBoundary';
@@ -18,6 +19,7 @@ export function Layout({ children }: { children: ReactNode }): ReactElement {
   const link = useLiveUpdates();
   const isWide = useMediaQuery('(min-width: 900px)', { noSsr: true });
   const [isMenuOpen, setMenuOpen] = useState(false);
+  const [isJumping, setJumping] = useState(false);
   const main = useRef<HTMLElement>(null);
   const { pathname } = useLocation();
   const shownPath = useRef(pathname);
@@ -30,7 +32,26 @@ export function Layout({ children }: { children: ReactNode }): ReactElement {
     if (!main.current?.contains(document.activeElement)) main.current?.focus({ preventScroll: true });
   }, [pathname]);
 
-  const navigation = <Navigation link={link} onNavigate={() => setMenuOpen(false)} />;
+  useEffect(() => {
+    const onKeyDown = (event: KeyboardEvent): void => {
+      if (event.key !== 'k' || !(event.ctrlKey || event.metaKey) || document.querySelector('[role=dialog]')) return;
+      event.preventDefault();
+      setJumping(true);
+    };
+    document.addEventListener('keydown', onKeyDown);
+    return () => document.removeEventListener('keydown', onKeyDown);
+  }, []);
+
+  const navigation = (
+    <Navigation
+      link={link}
+      onNavigate={() => setMenuOpen(false)}
+      onJump={() => {
+        setMenuOpen(false);
+        setJumping(true);
+      }}
+    />
+  );
   return (
     <Box sx={{ display: isWide ? 'flex' : 'block', minHeight: '100vh' }}>
       <Box component="header" sx={{ bgcolor: INK.surface, flex: 'none' }}>
@@ -69,6 +90,7 @@ export function Layout({ children }: { children: ReactNode }): ReactElement {
           <PageBoundary page={pathname}>{children}</PageBoundary>
         </Box>
       </Box>
+      {isJumping && <JumpDialog onClose={() => setJumping(false)} />}
     </Box>
   );
 }

@@ -7,8 +7,9 @@ import HubOutlined from '@mui/icons-material/HubOutlined';
 import LightModeOutlined from '@mui/icons-material/LightModeOutlined';
 import LogoutOutlined from '@mui/icons-material/LogoutOutlined';
 import SpaceDashboardOutlined from '@mui/icons-material/SpaceDashboardOutlined';
+import Search from '@mui/icons-material/Search';
 import TuneOutlined from '@mui/icons-material/TuneOutlined';
-import { Box, IconButton, styled, Tooltip, Typography } from '@mui/material';
+import { Box, ButtonBase, IconButton, styled, Tooltip, Typography } from '@mui/material';
 import type { ReactElement } from 'react';
 import { useGetIdentity, useLogout, useNotify, useTheme } from 'react-admin';
 import { NavLink } from 'react-router-dom';
@@ -17,7 +18,7 @@ import { Dot } from '../ui/fields';
 import { Logo } from './Logo';
 import { INK } from './theme';
 
-const groups = {
+export const pageGroups = {
   Platform: [
     { to: '/', label: 'Overview', Icon: SpaceDashboardOutlined },
     { to: '/services', label: 'Services', Icon: DnsOutlined },
@@ -62,14 +63,39 @@ const Sidebar = styled('div')({
   },
 });
 
-export function Navigation({ link, onNavigate }: { link: LinkState; onNavigate: () => void }): ReactElement {
+interface NavigationProps {
+  link: LinkState;
+  onNavigate: () => void;
+  onJump: () => void;
+}
+
+export function Navigation({ link, onNavigate, onJump }: NavigationProps): ReactElement {
   return (
     <Sidebar>
       <Box sx={{ px: 1 }}>
         <Logo />
       </Box>
+      <ButtonBase
+        onClick={onJump}
+        aria-keyshortcuts="Control+K Meta+K"
+        sx={{
+          mt: 2.5,
+          px: 1.5,
+          py: 0.75,
+          gap: 1.5,
+          font: 'inherit',
+          border: `1px solid ${INK.raised}`,
+          borderRadius: 1,
+        }}
+      >
+        <Search fontSize="small" />
+        Go to
+        <Box component="span" sx={{ ml: 'auto', fontSize: '0.75rem' }}>
+          Ctrl K
+        </Box>
+      </ButtonBase>
       <Box component="nav" aria-label="Main" sx={{ flex: 1 }}>
-        {Object.entries(groups).map(([group, pages]) => (
+        {Object.entries(pageGroups).map(([group, pages]) => (
           <div key={group} role="group" aria-label={group}>
             <Typography aria-hidden sx={{ mt: 3, mb: 0.75, px: 1.5, fontSize: '0.75rem' }}>
               {group}

@@ -5,24 +5,24 @@ export const MONO = "'JetBrains Mono Variable', ui-monospace, monospace";
 /** The colours of the navigation and the login page, which are dark in both themes. Brass also marks the leader. */
 export const INK = { surface: '#151827', raised: '#262b45', text: '#f2f3f8', muted: '#a6acc6', brass: '#efc15a' };
 
-/** Every text colour keeps a contrast of 4.5:1 on both backgrounds, and on its own tint. */
+/** Every text colour keeps a contrast of 4.5:1 on both backgrounds, and on its own tint. `light` is for fills. */
 const palettes = {
   light: {
     primary: { main: '#3a45c4' },
-    success: { main: '#146c44' },
-    warning: { main: '#855200' },
-    error: { main: '#b42828' },
-    info: { main: '#26628a' },
+    success: { main: '#146c44', light: '#2e9e68' },
+    warning: { main: '#855200', light: '#e0a012' },
+    error: { main: '#b42828', light: '#dc3d3d' },
+    info: { main: '#26628a', light: '#4a94c8' },
     background: { default: '#f7f6f2', paper: '#ffffff' },
     text: { primary: '#1a1d29', secondary: '#595e70' },
     divider: '#e4e2db',
   },
   dark: {
     primary: { main: '#a3adff', contrastText: '#11131f' },
-    success: { main: '#62d09a' },
-    warning: { main: '#efc15a' },
-    error: { main: '#ff938b' },
-    info: { main: '#83bfe8' },
+    success: { main: '#62d09a', light: '#4cbd87' },
+    warning: { main: '#efc15a', light: '#efc15a' },
+    error: { main: '#ff938b', light: '#f4685f' },
+    info: { main: '#83bfe8', light: '#66aadb' },
     background: { default: '#0e1017', paper: '#171a25' },
     text: { primary: '#e9eaf0', secondary: '#a0a6ba' },
     divider: '#2a2e3e',

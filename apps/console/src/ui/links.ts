@@ -6,8 +6,7 @@ const filtered = (path: string, filter: object): string => path + route`?filter=
 
 export const links = {
   services: (status: string) => filtered('/services', { status }),
-  service: (name: string, search?: string) =>
-    search ? filtered(route`/services/${name}`, { q: search }) : route`/services/${name}`,
+  service: (name: string) => route`/services/${name}`,
   config: (context: string) => route`/config/${context}`,
   releases: (context: string) => route`/config/${context}/releases`,
   release: (context: string, revision: number) => route`/config/${context}/releases/${revision}`,

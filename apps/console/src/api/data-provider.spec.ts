@@ -1,0 +1,38 @@
+import { dataProvider } from './data-provider';
+
+const answer = (response) => jest.spyOn(globalThis, 'fetch').mockImplementation(async () => response());
+const problem = (status, code) => () => Response.json({ code, detail: `Because of ${code}` }, { status });
+
+afterEach(() => jest.restoreAllMocks());
+
+test("a list's settings become a query, in which users' text stays a value", async () => {
+  const fetch = answer(() => Response.json([{ id: 'a' }], { headers: { 'x-total-count': '41' } }));
+  const page = await dataProvider.getList('instances', {
+    pagination: { page: 2, perPage: 25 },
+    sort: { field: 'port', order: 'DESC' },
+    filter: { q: 'a&b=c+d', status: '' },
+    meta: { parent: '../x?y#z' },
+  });
+  expect(page).toEqual({ data: [{ id: 'a' }], total: 41 });
+  expect(fetch.mock.calls[0][0]).toBe(
+    './api/v1/services/..%2Fx%3Fy%23z/instances?q=a%26b%3Dc%2Bd&page=2&perPage=25&sort=port&order=desc',
+  );
+});
+
+test('a context that was never published is empty', async () => {
+  answer(problem(404, 'not-found'));
+  expect(await dataProvider.getConfig('orders')).toEqual({ revision: 0, updatedAt: null, values: new Map() });
+});
+
+test.each([
+  ["the API's problem", problem(503, 'unavailable'), 'unavailable', /Because of unavailable/],
+  ["a proxy's error page", () => new Response('<h1>Nope</h1>', { status: 404 }), 'unreachable', /proxy, answered 404/],
+  ["a proxy's login page", () => new Response('<form>'), 'unreachable', /proxy, answered 200/],
+  ['a lost connection', () => Promise.reject(new TypeError('fetch failed')), 'unreachable', /does not answer/],
+])('%s is an error, never an empty context', async (_, response, code, message) => {
+  answer(response);
+  await expect(dataProvider.getConfig('orders')).rejects.toMatchObject({
+    code,
+    message: expect.stringMatching(message),
+  });
+});

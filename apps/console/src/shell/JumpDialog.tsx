@@ -1,0 +1,112 @@
+import { Box, Dialog, InputBase, ListItemButton, Typography } from '@mui/material';
+import type { ConfigContext, Service } from '@quorate/contract';
+import { useState, type KeyboardEvent, type ReactElement } from 'react';
+import { useGetList } from 'react-admin';
+import { useNavigate } from 'react-router-dom';
+import { Muted } from '../ui/fields';
+import { links } from '../ui/links';
+import { pageGroups } from './Navigation';
+
+interface Destination {
+  label: string;
+  kind: string;
+  to: string;
+}
+
+const pages = Object.values(pageGroups).flatMap((group) => group.map(({ label, to }) => ({ label, kind: 'Page', to })));
+
+function useDestinations(text: string): { destinations: Destination[]; isSearching: boolean } {
+  const params = {
+    pagination: { page: 1, perPage: 4 },
+    sort: { field: 'id', order: 'ASC' as const },
+    filter: { q: text },
+  };
+  const options = { enabled: text !== '', placeholderData: <Data,>(previous: Data) => previous };
+  const services = useGetList<Service>('services', params, options);
+  const contexts = useGetList<ConfigContext>('config', params, options);
+  if (text === '') return { destinations: pages, isSearching: false };
+  if (text.startsWith('/')) {
+    return { destinations: [{ label: text, kind: 'Znode', to: links.znode(text) }], isSearching: false };
+  }
+  const candidates = [
+    ...pages,
+    ...(services.data ?? []).map(({ name }) => ({ label: name, kind: 'Service', to: links.service(name) })),
+    ...(contexts.data ?? []).map(({ context }) => ({ label: context, kind: 'Config', to: links.config(context) })),
+  ];
+  return {
+    destinations: candidates.filter(({ label }) => label.toLowerCase().includes(text.toLowerCase())),
+    isSearching: services.isFetching || contexts.isFetching,
+  };
+}
+
+/** Goes to a page, a service, a context or a znode by its name. */
+export function JumpDialog({ onClose }: { onClose: () => void }): ReactElement {
+  const navigate = useNavigate();
+  const [text, setText] = useState('');
+  const [chosen, setChosen] = useState<string>();
+  const { destinations, isSearching } = useDestinations(text.trim());
+  const active = Math.max(
+    0,
+    destinations.findIndex(({ to }) => to === chosen),
+  );
+  const isOpen = destinations.length > 0;
+
+  function go({ to }: Destination): void {
+    onClose();
+    void navigate(to);
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (!isOpen || event.nativeEvent.isComposing || !['Enter', 'ArrowDown', 'ArrowUp'].includes(event.key)) return;
+    event.preventDefault();
+    if (event.key === 'Enter') go(destinations[active]);
+    else setChosen(destinations.at((active + (event.key === 'ArrowDown' ? 1 : -1)) % destinations.length)?.to);
+  }
+
+  return (
+    <Dialog
+      open
+      onClose={onClose}
+      slotProps={{ paper: { 'aria-label': 'Go to', sx: { alignSelf: 'flex-start', mt: '12vh' } } }}
+    >
+      <InputBase
+        autoFocus
+        placeholder="A page, a service, a context or a /znode/path"
+        value={text}
+        onChange={(event) => setText(event.target.value)}
+        onKeyDown={onKeyDown}
+        inputProps={{
+          role: 'combobox',
+          'aria-label': 'Go to',
+          'aria-expanded': isOpen,
+          'aria-controls': isOpen ? 'destinations' : undefined,
+          'aria-activedescendant': isOpen ? `destination-${active}` : undefined,
+          spellCheck: false,
+        }}
+        sx={{ px: 2.5, py: 1.5, fontSize: '1rem', borderBottom: 1, borderColor: 'divider' }}
+      />
+      {isOpen ? (
+        <Box id="destinations" role="listbox" aria-label="Matches" sx={{ p: 1 }}>
+          {destinations.map((destination, index) => (
+            <ListItemButton
+              key={destination.to}
+              id={`destination-${index}`}
+              role="option"
+              tabIndex={-1}
+              selected={index === active}
+              aria-selected={index === active}
+              onClick={() => go(destination)}
+              sx={{ justifyContent: 'space-between', gap: 2, px: 1.5, borderRadius: 1 }}
+            >
+              <Typography noWrap>{destination.label}</Typography> <Muted>{destination.kind}</Muted>
+            </ListItemButton>
+          ))}
+        </Box>
+      ) : (
+        <Typography role="status" sx={{ p: 2.5, color: 'text.secondary' }}>
+          {isSearching ? 'Searching' : 'Nothing has that name'}
+        </Typography>
+      )}
+    </Dialog>
+  );
+}

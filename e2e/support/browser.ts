@@ -1,0 +1,130 @@
+import axe from 'axe-core';
+import { chromium, type Browser, type BrowserContextOptions, type Locator, type Page } from 'playwright-core';
+import { requirePackages } from './debian';
+import type { Platform } from './platform';
+
+export function launchBrowser(): Promise<Browser> {
+  requirePackages('chromium');
+  return chromium.launch({ executablePath: '/usr/bin/chromium' });
+}
+
+/** A user at the console, in a browser profile of their own. */
+export class ConsoleUser {
+  /** What must never happen: uncaught errors, script dialogs, refusals by the content policy, requests to others. */
+  readonly faults: string[] = [];
+  pageLoads = 0;
+
+  constructor(
+    readonly page: Page,
+    private readonly platform: Platform,
+  ) {
+    page.on('load', () => this.pageLoads++);
+    page.on('pageerror', (error) => this.faults.push(error.message));
+    page.on('console', (message) => /Content.Security.Policy/.test(message.text()) && this.faults.push(message.text()));
+    page.on('request', (request) => !request.url().startsWith(`${platform.url}/`) && this.faults.push(request.url()));
+    page.on('dialog', (dialog) => {
+      this.faults.push(`A script showed "${dialog.message()}"`);
+      void dialog.dismiss();
+    });
+  }
+
+  async submitLogin(password = this.platform.password): Promise<void> {
+    await this.page.getByLabel('Username').fill(this.platform.username);
+    await this.page.getByLabel('Password').fill(password);
+    await this.button('Sign in').click();
+  }
+
+  async signIn(): Promise<void> {
+    await this.submitLogin();
+    await this.linkState('Live').waitFor();
+  }
+
+  /** Goes to an address within the console, such as `/services`. */
+  async visit(path: string): Promise<void> {
+    await this.page.goto(`${this.platform.url}/#${path}`);
+  }
+
+  /** Clicks a page in the navigation, and then each of the links. */
+  async go(section: string, ...links: string[]): Promise<void> {
+    await this.page.getByRole('navigation', { name: 'Main' }).getByRole('link', { name: section }).click();
+    await this.heading(section).waitFor();
+    for (const name of links)
+      await this.page.getByRole('main').getByRole('link', { name, exact: true }).first().click();
+  }
+
+  heading(name: string): Locator {
+    return this.page.getByRole('heading', { level: 1, name, exact: true });
+  }
+
+  button(name: string): Locator {
+    return this.page.getByRole('button', { name, exact: true });
+  }
+
+  linkState(state: string): Locator {
+    return this.page.getByRole('status', { name: 'Updates' }).getByText(state);
+  }
+
+  row(text: string | RegExp): Locator {
+    return this.page.locator('tbody tr', { hasText: text });
+  }
+
+  key(key: string): Locator {
+    return this.page.getByRole('treeitem').filter({ has: this.page.getByTitle(key, { exact: true }) });
+  }
+
+  async editKey(key: string, value: string): Promise<void> {
+    await this.key(key).click();
+    await this.saveValue(value);
+  }
+
+  async addKey(key: string, value: string): Promise<void> {
+    await this.button('Add a key').click();
+    await this.page.getByRole('textbox', { name: 'Key' }).fill(key);
+    await this.saveValue(value);
+  }
+
+  async saveValue(value: string): Promise<void> {
+    await this.page.getByRole('textbox', { name: 'Value' }).fill(value);
+    await this.button('Save to draft').click();
+  }
+
+  /** The lines that the diff on the page shows for a key, each after its sign. */
+  async diffOf(key: string): Promise<string[]> {
+    const change = this.page.getByRole('group', { name: key, exact: true });
+    await change.waitFor();
+    return change
+      .locator('del, ins')
+      .evaluateAll((lines) => lines.map((line) => (line.tagName === 'DEL' ? '-' : '+') + line.textContent));
+  }
+
+  /** Publishes the open review. */
+  async publish(comment = ''): Promise<void> {
+    await this.page.getByLabel('Comment').fill(comment);
+    await this.button('Publish').click();
+    await this.page.getByRole('dialog').waitFor({ state: 'detached' });
+  }
+
+  /** Everything that axe finds on the page as it stands, best practices included. */
+  async accessibilityViolations(): Promise<string[]> {
+    await this.page.evaluate(`if (!window.axe) { ${axe.source} }`);
+    const { violations } = await this.page.evaluate<axe.AxeResults>('axe.run({ resultTypes: ["violations"] })');
+    return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+  }
+
+  async close(): Promise<void> {
+    await this.page.context().close();
+    if (this.faults.length > 0) throw new Error(`In the browser:\n${this.faults.join('\n')}`);
+  }
+}
+
+/** Opens the console at its login page. */
+export async function openConsole(
+  browser: Browser,
+  platform: Platform,
+  options: BrowserContextOptions = {},
+): Promise<ConsoleUser> {
+  const page = await browser.newPage({ viewport: { width: 1360, height: 800 }, reducedMotion: 'reduce', ...options });
+  const user = new ConsoleUser(page, platform);
+  await page.goto(platform.url);
+  return user;
+}

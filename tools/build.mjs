@@ -1,8 +1,10 @@
-// Bundles the package into dist/, or into the folder that BUILD_DIR names. `--no-console` leaves out the slow part.
+// Bundles the package into dist/, or into the folder that BUILD_DIR names. `--no-console` and `--no-types` each
+// leave out a slow part.
 import { transformFile } from '@swc/core';
 import { build } from 'esbuild';
 import { cpSync, rmSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { buildTypes } from './build-types.mjs';
 
 const outdir = resolve(process.env.BUILD_DIR ?? 'dist');
 
@@ -24,20 +26,29 @@ const decoratorMetadata = {
   },
 };
 
+/**
+ * The API is one file, which the command line's chunks import. Splitting it would reorder its modules, and run
+ * decorators before reflect-metadata.
+ */
+const separateApi = {
+  name: 'separate-api',
+  setup: (bundler) => bundler.onResolve({ filter: /^@quorate\/api$/ }, () => ({ path: '../api.js', external: true })),
+};
+
 /** Packages that Nest asks for only when an application uses them. */
 const unusedPeers = [
   ...['microservices', 'websockets', 'platform-express'].map((name) => `@nestjs/${name}`),
   ...['@fastify/multipart', '@fastify/view', 'class-validator', 'class-transformer'],
 ];
 
-const bundle = (entryPoints, external) =>
+const bundle = (entryPoints, external, splitting = true) =>
   build({
     entryPoints,
     outdir,
     chunkNames: 'chunks/[name]-[hash]',
     external: ['libsql', 'pg', ...external],
     bundle: true,
-    splitting: true,
+    splitting,
     format: 'esm',
     platform: 'node',
     target: 'node20.19',
@@ -45,14 +56,33 @@ const bundle = (entryPoints, external) =>
     banner: {
       js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
     },
-    plugins: [decoratorMetadata],
+    plugins: [decoratorMetadata, separateApi],
     logLevel: 'warning',
   });
 
+/** Bundled together, so that a class is the same whichever entry point it is imported from. */
+const libraries = {
+  sdk: 'libs/sdk/src/index.ts',
+  client: 'libs/client/src/index.ts',
+  nestjs: 'libs/nestjs/src/index.ts',
+  server: 'libs/quorum-server/src/index.ts',
+};
+
+const bundleExample = () => bundle({ example: 'apps/example/src/main.ts' }, unusedPeers, false);
+
+// The platform is usually running from the same folder by then, so nothing else there is touched.
+if (process.argv.includes('--only-example')) {
+  await bundleExample();
+  process.exit();
+}
+
 rmSync(outdir, { recursive: true, force: true });
 await Promise.all([
-  bundle({ cli: 'apps/cli/src/main.ts' }, unusedPeers),
-  bundle({ server: 'libs/quorum-server/src/index.ts' }, []),
+  bundle({ cli: 'apps/cli/src/main.ts', 'member-thread': 'apps/cli/src/member-thread.ts' }, []),
+  bundle({ api: 'apps/api/src/index.ts' }, unusedPeers, false),
+  bundle(libraries, ['@nestjs/common', '@nestjs/core']),
+  bundleExample(),
+  process.argv.includes('--no-types') || buildTypes(outdir, libraries),
 ]);
 cpSync('node_modules/swagger-ui-dist', `${outdir}/swagger-ui`, {
   recursive: true,

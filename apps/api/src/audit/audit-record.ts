@@ -1,4 +1,5 @@
 import type { AuditDetail, AuditRow, KeyChange } from '@quorate/contract';
+import { randomUUID } from 'node:crypto';
 import { shorten } from '../http/api-problem';
 
 /** What the outbox holds of a change until its row is written. */
@@ -60,4 +61,11 @@ export function applyChanges(values: Map<string, string>, changes: KeyChange[]):
     else values.set(key, after);
   }
   return values;
+}
+
+/** Something that happened to a user's account, by that user's hand from `clientAddress`, or else by the operator's. */
+export function userRecord(action: AuditRow['action'], username: string, clientAddress: string | null): AuditRecord {
+  const actor = clientAddress === null ? null : username;
+  const time = new Date().toISOString();
+  return { id: randomUUID(), time, actor, clientAddress, action, target: username, revision: null, comment: null };
 }

@@ -1,4 +1,5 @@
-import { createHash, hkdfSync, randomBytes } from 'node:crypto';
+import { digestCredential, digestIdentity, type Credential, type Identity } from '@quorate/client';
+import { hkdfSync, randomBytes } from 'node:crypto';
 import { readOrCreatePrivateFile } from './private-file';
 
 const KEY_BYTES = 32;
@@ -6,10 +7,10 @@ const DIGEST_USER = 'quorate';
 
 /** The one secret that all copies of the API share. Each use derives its own value, so none gives another away. */
 export class PlatformKey {
-  /** The `user:password` with which the platform authenticates to the ensemble. */
-  readonly credential: string;
-  /** That identity, as a `digest` ACL names it. */
-  readonly digestId: string;
+  /** With this the platform authenticates to the ensemble. */
+  readonly credential: Credential;
+  /** That identity, as an ACL names it. */
+  readonly identity: Identity;
   /** Tells this platform from others. Not a secret. */
   readonly fingerprint: string;
 
@@ -17,8 +18,9 @@ export class PlatformKey {
     readonly file: string,
     private readonly secret: Buffer,
   ) {
-    this.credential = `${DIGEST_USER}:${this.derive('znode identity').toString('base64url')}`;
-    this.digestId = `${DIGEST_USER}:${createHash('sha1').update(this.credential).digest('base64')}`;
+    const password = this.derive('znode identity').toString('base64url');
+    this.credential = digestCredential(DIGEST_USER, password);
+    this.identity = digestIdentity(DIGEST_USER, password);
     this.fingerprint = this.derive('fingerprint').toString('hex', 0, 4);
   }
 

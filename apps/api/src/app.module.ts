@@ -1,0 +1,50 @@
+import { Module, type DynamicModule } from '@nestjs/common';
+import { AuditModule } from './audit/audit.module';
+import { AuthModule } from './auth/auth.module';
+import { ConfigModule } from './config/config.module';
+import { Database } from './database/database';
+import { EnsembleModule } from './ensemble/ensemble.module';
+import { EventsModule } from './events/events.module';
+import { LiveEvents } from './events/live-events';
+import { OPTIONS, type ApiOptions } from './options';
+import { OverviewModule } from './overview/overview.module';
+import { Acls } from './platform/acls';
+import { EnsembleLink } from './platform/ensemble-link';
+import { PlatformKey } from './platform/platform-key';
+import { ServicesModule } from './services/services.module';
+import { ZnodesModule } from './znodes/znodes.module';
+
+/** What is opened before Nest starts, and closed after it stops. Every module may inject these. */
+export interface Foundations {
+  options: ApiOptions;
+  key: PlatformKey;
+  link: EnsembleLink;
+  acls: Acls;
+  database: Database;
+}
+
+@Module({
+  imports: [
+    AuditModule,
+    AuthModule,
+    ConfigModule,
+    EnsembleModule,
+    EventsModule,
+    OverviewModule,
+    ServicesModule,
+    ZnodesModule,
+  ],
+})
+export class AppModule {
+  static on({ options, key, link, acls, database }: Foundations): DynamicModule {
+    const providers = [
+      { provide: OPTIONS, useValue: options },
+      { provide: PlatformKey, useValue: key },
+      { provide: EnsembleLink, useValue: link },
+      { provide: Acls, useValue: acls },
+      { provide: Database, useValue: database },
+      LiveEvents,
+    ];
+    return { module: AppModule, global: true, providers, exports: providers };
+  }
+}

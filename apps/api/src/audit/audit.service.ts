@@ -1,0 +1,47 @@
+import { Injectable } from '@nestjs/common';
+import type { AuditDetail, AuditQuery, AuditRow, ReleaseQuery } from '@quorate/contract';
+import { ApiProblem } from '../http/api-problem';
+import type { Page } from '../http/paging';
+import { AuditRepository } from './audit.repository';
+import { OutboxMover } from './outbox-mover';
+
+/** Reads the audit log. Each read first empties the outbox, so it shows every change acknowledged before it. */
+@Injectable()
+export class AuditService {
+  constructor(
+    private readonly repository: AuditRepository,
+    private readonly mover: OutboxMover,
+  ) {}
+
+  list(query: AuditQuery): Promise<Page<AuditRow>> {
+    return this.read(() => this.repository.list(query));
+  }
+
+  async get(id: string): Promise<AuditDetail> {
+    const row = await this.read(() => this.repository.find({ id }));
+    if (!row) throw new ApiProblem('not-found', `The audit log has no row ${id}.`);
+    return row;
+  }
+
+  listRevisions(context: string, query: ReleaseQuery): Promise<Page<AuditRow>> {
+    return this.read(() => this.repository.listRevisions(context, query));
+  }
+
+  findRevision(context: string, revision: number): Promise<AuditDetail | undefined> {
+    return this.read(() => this.repository.find({ target: context, revision }));
+  }
+
+  private async read<Result>(query: () => Promise<Result>): Promise<Result> {
+    try {
+      await this.mover.catchUp();
+      return await query();
+    } catch (error) {
+      if (error instanceof ApiProblem) throw error;
+      const { message, code } = error as NodeJS.ErrnoException;
+      throw new ApiProblem(
+        'unavailable',
+        `The audit log cannot be read (${message || code}). Check the database. Changes are still recorded meanwhile.`,
+      );
+    }
+  }
+}

@@ -1,0 +1,55 @@
+import { Injectable } from '@nestjs/common';
+import { Permission, type Acl } from '@quorate/client';
+import { CONFIG_ROOT, contextPath, SECRETS_ROOT, SERVICES_ROOT } from '@quorate/sdk';
+import { ContextCache } from '../config/context-cache';
+import { Acls, worldPermissions } from '../platform/acls';
+import { EnsembleLink } from '../platform/ensemble-link';
+import { ignoring } from '../platform/private-nodes';
+import { Registry } from '../services/registry';
+
+const { Read, Write, Create, Delete, Admin } = Permission;
+const CHANGE = Write | Create | Delete | Admin;
+
+/** Finds where ACLs that the platform did not make, and so leaves alone, let in more or less than it would. */
+@Injectable()
+export class AclGaps {
+  constructor(
+    private readonly link: EnsembleLink,
+    private readonly acls: Acls,
+    private readonly contexts: ContextCache,
+    private readonly registry: Registry,
+  ) {}
+
+  async describe(): Promise<string[]> {
+    const configPaths = [CONFIG_ROOT, ...this.contexts.names().map((name) => contextPath(name))];
+    const [services, config, secrets] = await this.link.run(() =>
+      Promise.all([
+        this.openAmong([SERVICES_ROOT], CHANGE),
+        this.openAmong(configPaths, CHANGE),
+        this.openAmong([SECRETS_ROOT], Read | CHANGE),
+      ]),
+    );
+    const denied = [...this.contexts.denied, ...this.registry.denied];
+    const grant = `Grant digest:${this.acls.of('private')[0].id}:cdrwa`;
+    const takeOver = `${grant} alone, and restart the API, to let the platform guard it.`;
+    return [
+      services.length > 0 && `Anyone who reaches the ensemble may register below ${SERVICES_ROOT}. ${takeOver}`,
+      config.length > 0 &&
+        `Anyone who reaches the ensemble may change ${listOf(config)}, while keys that Quorate adds can be read ` +
+          `only from the trusted networks. ${takeOver}`,
+      secrets.length > 0 && `${SECRETS_ROOT} is open to anyone who reaches the ensemble. ${takeOver}`,
+      denied.length > 0 && `The platform may not read ${listOf(denied)}. ${grant} there.`,
+    ].filter((warning) => warning !== false);
+  }
+
+  private async openAmong(paths: string[], permissions: number): Promise<string[]> {
+    const aclOf = async (path: string): Promise<Acl[]> =>
+      (await this.link.client.getAcl(path).catch(ignoring('NoNode', 'NoAuth')))?.acl ?? [];
+    const acls = await Promise.all(paths.map(aclOf));
+    return paths.filter((_, index) => worldPermissions(acls[index]) & permissions);
+  }
+}
+
+function listOf([first, ...others]: string[]): string {
+  return others.length === 0 ? first : `${first} and ${others.length} more`;
+}

@@ -1,0 +1,36 @@
+import { Controller, Get, Param, Query } from '@nestjs/common';
+import { ApiOkResponse, ApiOperation } from '@nestjs/swagger';
+import { Instance, InstanceQuery, Service, ServiceQuery } from '@quorate/contract';
+import { Allow } from '../auth/access';
+import { AnswersPage, type Page } from '../http/paging';
+import { ServicesService } from './services.service';
+
+@Controller('services')
+@Allow('services:read')
+export class ServicesController {
+  constructor(private readonly services: ServicesService) {}
+
+  @Get()
+  @ApiOperation({ summary: 'List services, with their instances counted by status' })
+  @AnswersPage(Service)
+  list(@Query({ schema: ServiceQuery }) query: ServiceQuery): Promise<Page<Service>> {
+    return this.services.list(query);
+  }
+
+  @Get(':name')
+  @ApiOperation({ summary: "Count a service's instances by status" })
+  @ApiOkResponse({ standardSchema: Service })
+  get(@Param('name') name: string): Promise<Service> {
+    return this.services.get(name);
+  }
+
+  @Get(':name/instances')
+  @ApiOperation({ summary: "List a service's instances" })
+  @AnswersPage(Instance)
+  listInstances(
+    @Param('name') name: string,
+    @Query({ schema: InstanceQuery }) query: InstanceQuery,
+  ): Promise<Page<Instance>> {
+    return this.services.listInstances(name, query);
+  }
+}

@@ -1,0 +1,17 @@
+import { ConfigurableModuleBuilder } from '@nestjs/common';
+import type { QuorateOptions, RegisterOptions } from '@quorate/sdk';
+
+export interface QuorateModuleOptions extends QuorateOptions {
+  /** The name that it registers under, and the app whose config it reads. */
+  service: string;
+  profile?: string;
+  /**
+   * What to register, or false for nothing. By default it is the HTTP server, once that listens. An application
+   * without one must give a port.
+   */
+  register?: Partial<Omit<RegisterOptions, 'service'>> | false;
+}
+
+export const { ConfigurableModuleClass, MODULE_OPTIONS_TOKEN } = new ConfigurableModuleBuilder<QuorateModuleOptions>()
+  .setClassMethodName('forRoot')
+  .build();

@@ -51,12 +51,17 @@ export async function recover(directory: Directory, replay: Replay, warn: Warn):
     if (generation < state.generation)
       throw new DamageError(`${directory.pathOf(`log.${state.generation}`)} is missing`);
     const first = await loadNewestSnapshot(directory, replay, snapshots, logs, warn);
-    const replayed = await replayLogs(directory, replay, first, generation);
+    const { reopened, logBytes } = await replayLogs(directory, replay, first, generation);
     // A leader's snapshot counts only once its log exists. One without must not be paired with a later log.
     await directory.remove('snapshot', (number) => number > generation);
-    const recovered = { member: state.member, generation: Math.max(generation, 1) };
+    const cutShort = reopened === null && generation > 0 ? lostRecords(directory, generation) : null;
+    // The flag goes first, because a new log leaves no other trace of the loss.
+    const member = { ...state.member, needsRepair: state.member.needsRepair || cutShort !== null };
+    if (cutShort !== null) await writeState(directory, { member, generation });
+    const recovered = { member, generation: Math.max(generation, 1) };
+    const log = reopened ?? (await LogFile.create(directory, recovered.generation, replay.logStart()));
     if (recovered.generation > state.generation) await writeState(directory, recovered);
-    return { ...recovered, ...replayed, damage: null };
+    return { ...recovered, log, logBytes, cutShort, damage: null };
   } catch (error) {
     if (!(error instanceof DamageError)) throw error;
     replay.reset();
@@ -107,25 +112,29 @@ async function loadNewestSnapshot(
   return 1;
 }
 
+function lostRecords(directory: Directory, generation: number): string {
+  return `${directory.pathOf(`log.${generation}`)} has lost all its records`;
+}
+
+/** Reopens the last log, unless it has no record. */
 async function replayLogs(
   directory: Directory,
   replay: Replay,
   first: number,
   last: number,
-): Promise<Pick<Recovered, 'log' | 'cutShort' | 'logBytes'>> {
+): Promise<{ reopened: LogFile | null; logBytes: number }> {
   let logBytes = 0;
-  let cutShort: string | null = null;
   for (let generation = first; generation <= last; generation++) {
     const name = `log.${generation}`;
-    const path = directory.pathOf(name);
-    const { salt, position } = await blaming(path, () => directory.read(name, (block) => replayBlock(block, replay)));
+    const { salt, position } = await blaming(directory.pathOf(name), () =>
+      directory.read(name, (block) => replayBlock(block, replay)),
+    );
     logBytes += position;
     if (position === FILE_HEADER_BYTES) {
-      cutShort = `${path} has lost all its records`;
-      if (generation < last) throw new DamageError(cutShort);
+      if (generation < last) throw new DamageError(lostRecords(directory, generation));
     } else if (generation === last) {
-      return { log: await LogFile.reopen(directory, generation, salt, position), cutShort, logBytes };
+      return { reopened: await LogFile.reopen(directory, generation, salt, position), logBytes };
     }
   }
-  return { log: await LogFile.create(directory, Math.max(last, 1), replay.logStart()), cutShort, logBytes };
+  return { reopened: null, logBytes };
 }

@@ -1,0 +1,187 @@
+import { type Clock, formatAddress, type Host, type Socket, type SocketHandler } from '@quorate/host';
+import { type Reader, Writer } from '@quorate/protocol';
+import {
+  applyTransaction,
+  connectionOf,
+  type DataTree,
+  Reads,
+  type Session,
+  type SessionListener,
+  type VirtualNodes,
+  Watches,
+} from '@quorate/tree';
+import { LEASE_MS, TICK_MS } from '@quorate/zab';
+import type { Settings } from '../config/options';
+import type { EventLoop } from '../event-loop';
+import { randomId } from '../random-id';
+import type { ReplicatedState, TreeUser } from '../replicated-state';
+import type { Submitter } from '../requests';
+import { Connection } from './connection';
+import { OutputPool } from './output-pool';
+import { Traffic } from './traffic';
+
+const GREETING_TIMEOUT_MS = 10_000;
+const MAX_WARNINGS_PER_TICK = 2;
+const IGNORED: SocketHandler = { onData: () => undefined, onClose: () => undefined };
+
+/** What a member says about itself, as opposed to what its tree holds. */
+export interface SelfDescription {
+  /** Null if these bytes are no four-letter word. */
+  answerWord(word: string): string | null;
+  readonly virtualNodes: VirtualNodes;
+}
+
+/** A member's client connections, and what they share. */
+export class Clients implements TreeUser, SessionListener {
+  tree!: DataTree;
+  reads!: Reads;
+  /** Null between leaders, when writes wait. */
+  submitter: Submitter | null = null;
+  readonly clock: Clock;
+  readonly connections = new Map<number, Connection>();
+  /** Heard from or answered since the leader was last told. */
+  readonly active = new Set<Connection>();
+  readonly watches = new Watches();
+  readonly outputs = new OutputPool();
+  readonly traffic = new Traffic();
+
+  private leaseEndMs = -Infinity;
+  private readonly countByAddress = new Map<string, number>();
+  private readonly reply = new Writer();
+  /** The connection of the last transaction, since a pipeline's writes come in runs. */
+  private lastWriter: Connection | undefined;
+  private lastDetached: Connection | undefined;
+  private warnings = 0;
+
+  constructor(
+    private readonly host: Host,
+    readonly settings: Settings,
+    readonly loop: EventLoop,
+    private readonly state: ReplicatedState,
+    private readonly description: SelfDescription,
+  ) {
+    this.clock = host.clock;
+    state.user = this;
+    this.onTreeReplaced();
+  }
+
+  accept(socket: Socket): SocketHandler {
+    const { host } = socket.remote;
+    const { maxClientCnxns } = this.settings;
+    const count = this.countByAddress.get(host) ?? 0;
+    if (maxClientCnxns > 0 && count >= maxClientCnxns) {
+      this.warn(`Refused a connection from ${host}, which already has ${count}. To allow more, raise maxClientCnxns.`);
+      socket.destroy();
+      return IGNORED;
+    }
+    this.countByAddress.set(host, count + 1);
+    const connection = new Connection(randomId(this.host.random), socket, this);
+    this.connections.set(connection.id, connection);
+    return connection;
+  }
+
+  /** Any answer tells a client that its session lives, and only a quorum's lease makes that true. */
+  hasLease(nowMs = this.clock.monotonicMs()): boolean {
+    return nowMs < this.leaseEndMs;
+  }
+
+  extendLease(endMs: number): void {
+    if (endMs <= this.leaseEndMs) return;
+    const lapsed = !this.hasLease();
+    this.leaseEndMs = endMs;
+    if (lapsed) for (const connection of this.connections.values()) connection.wake();
+  }
+
+  /** Closes every connection, and takes no session until there is a new lease. */
+  revokeLease(): void {
+    this.leaseEndMs = -Infinity;
+    this.closeAll();
+  }
+
+  submitTo(submitter: Submitter): void {
+    this.submitter = submitter;
+    for (const connection of this.connections.values()) connection.resubmit();
+  }
+
+  takeActiveIds(): number[] {
+    const ids = Array.from(this.active, ({ id }) => id);
+    this.active.clear();
+    return ids;
+  }
+
+  tick(): void {
+    const nowMs = this.clock.monotonicMs();
+    this.warnings = 0;
+    for (const connection of this.connections.values()) {
+      // With two thirds of its timeout left, a client can still reach a member that has a quorum.
+      const overdue = connection.isGreeting
+        ? nowMs - connection.lastHeardMs > GREETING_TIMEOUT_MS
+        : nowMs - this.leaseEndMs > Math.max(connection.timeoutMs / 3 - LEASE_MS - TICK_MS, 0);
+      if (overdue) connection.close();
+    }
+  }
+
+  apply(zxid: number, txn: Reader): void {
+    const connectionId = connectionOf(txn);
+    if (this.lastWriter?.id !== connectionId) this.lastWriter = this.connections.get(connectionId);
+    const { lastWriter: connection, reply } = this;
+    if (connection === undefined) {
+      applyTransaction(this.tree, zxid, txn, null, this);
+    } else {
+      connection.beforeCommit();
+      // The body waits here, because the events of a change go before its reply.
+      reply.clear();
+      const attaching = connection.sessionKey === 0;
+      const error = applyTransaction(this.tree, zxid, txn, reply, this);
+      if (!attaching || connection.sessionKey === 0) connection.onCommitted(zxid, error, reply);
+    }
+    this.lastDetached?.close();
+    this.lastDetached = undefined;
+  }
+
+  sessionAttached(session: Session): void {
+    this.connections.get(session.attachment.connectionId)?.onAttached(session);
+  }
+
+  sessionDetached({ attachment }: Session): void {
+    this.lastDetached = this.connections.get(attachment.connectionId);
+  }
+
+  /** A snapshot skips events and replies, so clients must reconnect and compare. */
+  onTreeReplaced(): void {
+    this.closeAll();
+    this.tree = this.state.tree;
+    this.tree.listener = this.watches;
+    this.reads = new Reads(this.tree, this.watches, (path, client) => this.description.virtualNodes(path, client));
+  }
+
+  answerWord(word: string): string | null {
+    return this.description.answerWord(word);
+  }
+
+  onBadClient({ socket }: Connection, reason: string): void {
+    this.warn(`Closed the connection from ${formatAddress(socket.remote)}: ${reason}.`);
+  }
+
+  onClosed(connection: Connection): void {
+    const { host } = connection.socket.remote;
+    const count = this.countByAddress.get(host) ?? 1;
+    if (count > 1) this.countByAddress.set(host, count - 1);
+    else this.countByAddress.delete(host);
+    this.connections.delete(connection.id);
+    this.watches.removeAll(connection);
+    if (this.lastWriter === connection) this.lastWriter = undefined;
+  }
+
+  /** Sends what is already answered, and no more. */
+  closeAll(): void {
+    for (const connection of this.connections.values()) {
+      connection.close();
+      connection.flush();
+    }
+  }
+
+  private warn(message: string): void {
+    if (this.warnings++ < MAX_WARNINGS_PER_TICK) this.settings.log('warn', message);
+  }
+}

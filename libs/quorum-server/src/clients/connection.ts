@@ -1,0 +1,326 @@
+import { formatAddress, type Socket, type SocketHandler } from '@quorate/host';
+import {
+  type ConnectRequest,
+  DecodeError,
+  ErrorCode,
+  FrameDecoder,
+  Op,
+  readConnectRequest,
+  type Reader,
+  SESSION_PASSWORD_BYTES,
+  writeConnectResponse,
+  type Writer,
+} from '@quorate/protocol';
+import { beginReply, Identities, isWrite, type ReadClient, type Session } from '@quorate/tree';
+import type { Flushable } from '../event-loop';
+import { authenticate } from './authentication';
+import type { Clients } from './clients';
+import { RequestQueue } from './request-queue';
+
+/** Past these, the socket is not read. */
+const MAX_QUEUED_REQUESTS = 2048;
+const MAX_QUEUED_BYTES = 2 << 20;
+/** Past this, reads wait until the client has taken its replies. */
+const BUSY_OUTPUT_BYTES = 1 << 20;
+/** Events cannot wait, so past this the client is dropped rather than left to miss one. */
+const MAX_OUTPUT_BYTES = 128 << 20;
+const WORD_BYTES = 4;
+
+enum Phase {
+  Greeting,
+  /** Its session is being opened or resumed, through the log. */
+  Attaching,
+  Open,
+  /** It sends what it has at the end of the turn, and ends. */
+  Closing,
+  Closed,
+}
+
+/**
+ * One client's socket. Replies keep the order of the requests. Writes go to the leader at once, even from behind a
+ * read, and each read is answered between the writes around it.
+ */
+export class Connection implements SocketHandler, ReadClient, Flushable {
+  identities: Identities;
+  sessionKey = 0;
+  timeoutMs = 0;
+  readonly watched: (Set<string> | undefined)[] = [];
+  lastEvent = 0;
+  lastHeardMs: number;
+  readonly connectedAt: number;
+  readonly queue = new RequestQueue();
+
+  private phase = Phase.Greeting;
+  private firstBytes = '';
+  private handshake: ConnectRequest | null = null;
+  private attachSubmitted = false;
+  private readonly decoder: FrameDecoder;
+  private out: Writer | null = null;
+  private deferred = false;
+  private paused = false;
+  /** The replies still to write before the sampled request is answered, and when it came. */
+  private repliesToSample = -1;
+  private sampleStartMs = 0;
+
+  constructor(
+    readonly id: number,
+    readonly socket: Socket,
+    private readonly clients: Clients,
+  ) {
+    this.identities = new Identities([{ scheme: 'ip', id: socket.remote.host }]);
+    this.decoder = new FrameDecoder(clients.settings.maxFrameBytes);
+    this.lastHeardMs = clients.clock.monotonicMs();
+    this.connectedAt = clients.clock.wallMs();
+  }
+
+  get isGreeting(): boolean {
+    return this.phase === Phase.Greeting;
+  }
+
+  onData(chunk: Buffer): void {
+    this.clients.loop.guard(() => {
+      try {
+        this.read(chunk);
+      } catch (error) {
+        if (!(error instanceof DecodeError)) throw error;
+        this.clients.onBadClient(this, error.message);
+        this.close();
+      }
+    });
+  }
+
+  onDrain(): void {
+    this.wake();
+  }
+
+  onClose(): void {
+    this.destroy();
+  }
+
+  output(): Writer {
+    if (this.out !== null) return this.out;
+    this.wake();
+    return (this.out = this.clients.outputs.take());
+  }
+
+  /** Has the connection look at its queue again at the end of the turn. */
+  wake(): void {
+    if (!this.deferred) this.clients.loop.defer(this);
+    this.deferred = true;
+  }
+
+  /** There is a new way to the leader, and nothing that is still unanswered was ever proposed. */
+  resubmit(): void {
+    this.attachSubmitted = false;
+    this.queue.rewind();
+    this.wake();
+  }
+
+  flush(): void {
+    if (this.queue.count > 0 || this.phase === Phase.Attaching) this.advance(this.clients.hasLease());
+    this.deferred = false;
+    this.sendOutput();
+  }
+
+  /** This connection's next write is about to be applied, so the reads before it must be answered now. */
+  beforeCommit(): void {
+    while (this.phase === Phase.Open && !isWrite(this.queue.firstOp)) {
+      this.answer(this.queue.shift());
+      if (this.outputBytes > MAX_OUTPUT_BYTES) this.dropAsSlow();
+    }
+  }
+
+  onCommitted(zxid: number, error: ErrorCode, body: Writer): void {
+    if (this.phase === Phase.Attaching) return this.onAttachRefused(error);
+    if (this.phase !== Phase.Open) return;
+    const request = this.queue.shift();
+    const out = this.output();
+    const frame = beginReply(out, request.int(), zxid, error);
+    out.copy(body.memory, 0, body.length).endFrame(frame);
+    this.countReply();
+  }
+
+  onAttached({ key, id, password }: Session): void {
+    if (this.phase !== Phase.Attaching) return;
+    this.phase = Phase.Open;
+    this.sessionKey = key;
+    this.replyToHandshake(this.timeoutMs, id, password);
+  }
+
+  close(): void {
+    if (this.phase >= Phase.Closing) return;
+    this.phase = Phase.Closing;
+    this.wake();
+  }
+
+  destroy(): void {
+    if (this.phase === Phase.Closed) return;
+    this.socket.destroy();
+    this.forget();
+  }
+
+  private get outputBytes(): number {
+    return this.socket.unsentBytes + (this.out === null ? 0 : this.out.length);
+  }
+
+  private read(chunk: Buffer): void {
+    const { decoder, queue, clients } = this;
+    if (this.firstBytes.length < WORD_BYTES && this.answersWord(chunk)) return;
+    const nowMs = clients.clock.monotonicMs();
+    const leased = clients.hasLease(nowMs);
+    let requests = 0;
+    decoder.feed(chunk);
+    for (let frame = decoder.next(); frame !== null && this.phase < Phase.Closing; frame = decoder.next()) {
+      if (this.phase === Phase.Greeting) {
+        this.greet(readConnectRequest(frame), leased);
+        continue;
+      }
+      if (frame.remaining < 8) throw new DecodeError('a request has no header');
+      requests++;
+      const direct = queue.count === 0 && leased && this.canAnswer(frame.memory.view.getInt32(frame.at + 4));
+      if (direct) this.answer(frame);
+      else queue.push(frame);
+    }
+    if (requests > 0) this.countRequests(requests, nowMs);
+    this.advance(leased);
+    // With nothing left to wait for, the replies need not wait for the other sockets either.
+    if (queue.count === 0 || !leased) this.sendOutput();
+    else this.regulate();
+  }
+
+  private answersWord(chunk: Buffer): boolean {
+    this.firstBytes += chunk.toString('latin1', 0, WORD_BYTES - this.firstBytes.length);
+    const text = this.clients.answerWord(this.firstBytes);
+    if (text === null) return false;
+    this.output().raw(Buffer.from(text));
+    this.close();
+    return true;
+  }
+
+  private greet(handshake: ConnectRequest, leased: boolean): void {
+    const { minSessionTimeoutMs, maxSessionTimeoutMs } = this.clients.settings;
+    // Without a quorum, the client does better to try another member.
+    if (!leased) return this.close();
+    this.handshake = handshake;
+    this.timeoutMs = Math.min(Math.max(handshake.timeoutMs, minSessionTimeoutMs), maxSessionTimeoutMs);
+    this.phase = Phase.Attaching;
+  }
+
+  private canAnswer(op: Op): boolean {
+    return this.phase === Phase.Open && !isWrite(op) && this.outputBytes < BUSY_OUTPUT_BYTES;
+  }
+
+  /** Answers the reads at the head of the queue, and submits the writes anywhere in it. */
+  private advance(leased: boolean): void {
+    const { queue, clients } = this;
+    if (leased && queue.count > 0 && this.canAnswer(queue.firstOp)) {
+      clients.active.add(this);
+      do this.answer(queue.shift());
+      while (queue.count > 0 && this.canAnswer(queue.firstOp));
+    }
+    const { submitter } = clients;
+    if (submitter === null) return;
+    if (this.phase === Phase.Attaching && !this.attachSubmitted) {
+      this.attachSubmitted = true;
+      const { id: connectionId, timeoutMs } = this;
+      const clientAddress = formatAddress(this.socket.remote);
+      const attachment = { connectionId, memberId: clients.settings.myId, timeoutMs, clientAddress };
+      submitter.attach({ ...this.handshake!, attachment });
+    }
+    // A read that is held at the head holds the writes too, since applying one would force it out.
+    if (this.phase !== Phase.Open || queue.count === 0 || !isWrite(queue.firstOp)) return;
+    // The writes after an auth request need the identity that it adds.
+    for (let op = queue.unsubmittedOp; op !== null && op !== Op.Auth; op = queue.unsubmittedOp) {
+      const body = queue.advance();
+      if (isWrite(op)) submitter.write(this.id, this.identities, op, body);
+    }
+  }
+
+  private answer(request: Reader): void {
+    const xid = request.int();
+    const op: Op = request.int();
+    this.countReply();
+    if (op === Op.Ping) return this.reply(xid, this.clients.tree.zxid, ErrorCode.Ok);
+    if (op === Op.Auth) return this.answerAuth(xid, request);
+    if (this.clients.reads.answer(xid, op, request, this)) return;
+    this.reply(xid, -1, ErrorCode.Unimplemented);
+    this.close();
+  }
+
+  private answerAuth(xid: number, request: Reader): void {
+    const identities = authenticate(this.identities, request, this.clients.settings.superDigest);
+    this.reply(xid, 0, identities === null ? ErrorCode.AuthFailed : ErrorCode.Ok);
+    if (identities === null) this.close();
+    else this.identities = identities;
+  }
+
+  private reply(xid: number, zxid: number, error: ErrorCode): void {
+    const out = this.output();
+    out.endFrame(beginReply(out, xid, zxid, error));
+  }
+
+  /** A timeout of 0 tells a client that its session is gone for good, so it is sent for nothing else. */
+  private onAttachRefused(error: ErrorCode): void {
+    if (error === ErrorCode.SessionExpired) this.replyToHandshake(0, 0n, Buffer.alloc(SESSION_PASSWORD_BYTES));
+    else this.clients.onBadClient(this, 'it has seen a later state than this ensemble has');
+    this.close();
+  }
+
+  private replyToHandshake(timeoutMs: number, sessionId: bigint, password: Buffer): void {
+    const out = this.output();
+    const frame = out.beginFrame();
+    const readOnly = this.handshake?.readOnly === undefined ? undefined : false;
+    writeConnectResponse(out, { timeoutMs, sessionId, password, readOnly }).endFrame(frame);
+    this.handshake = null;
+  }
+
+  private countRequests(count: number, nowMs: number): void {
+    this.clients.traffic.received += count;
+    this.clients.active.add(this);
+    this.lastHeardMs = nowMs;
+    if (this.repliesToSample >= 0) return;
+    this.repliesToSample = this.queue.count;
+    this.sampleStartMs = nowMs;
+  }
+
+  private countReply(): void {
+    this.clients.traffic.sent++;
+    if (this.repliesToSample > 0) this.repliesToSample--;
+  }
+
+  private sendOutput(): void {
+    const { out, socket, clients } = this;
+    this.out = null;
+    if (this.phase === Phase.Closed) return;
+    if (out !== null) clients.outputs.send(out, socket);
+    if (this.repliesToSample === 0) {
+      this.repliesToSample = -1;
+      clients.traffic.addLatency(clients.clock.monotonicMs() - this.sampleStartMs);
+    }
+    if (this.phase === Phase.Closing) {
+      socket.end();
+      return this.forget();
+    }
+    if (socket.unsentBytes > MAX_OUTPUT_BYTES) return this.dropAsSlow();
+    if (out !== null && this.queue.count > 0 && this.canAnswer(this.queue.firstOp)) this.wake();
+    this.regulate();
+  }
+
+  private regulate(): void {
+    const full = this.queue.count > MAX_QUEUED_REQUESTS || this.queue.bytes > MAX_QUEUED_BYTES;
+    if (full === this.paused) return;
+    this.paused = full;
+    if (full) this.socket.pause();
+    else this.socket.resume();
+  }
+
+  private dropAsSlow(): void {
+    this.clients.onBadClient(this, 'it does not read what it is sent');
+    this.destroy();
+  }
+
+  private forget(): void {
+    this.phase = Phase.Closed;
+    this.clients.onClosed(this);
+  }
+}

@@ -1,0 +1,115 @@
+import type { Host } from '@quorate/host';
+import { ErrorCode, Op, type Reader, SESSION_PASSWORD_BYTES, Span, type Writer } from '@quorate/protocol';
+import { type DataTree, Identities, NO_CONNECTION, Preparer, type Session } from '@quorate/tree';
+import type { Primary, Proposer } from '@quorate/zab';
+import { timingSafeEqual } from 'node:crypto';
+import type { Settings } from '../config/options';
+import { type AttachRequest, readAttachRequest, readRequestType, RequestType, type Submitter } from '../requests';
+import { type LiveSession, LiveSessions } from './live-sessions';
+
+type SessionIdentity = Omit<Session, 'attachment'>;
+
+/** Puts every member's requests in one order, and turns each into a transaction. It lives as long as one leadership. */
+export class Sequencer implements Primary, Submitter {
+  private readonly preparer: Preparer;
+  private readonly sessions: LiveSessions;
+  private readonly encodedIdentities = new Span();
+  private lastReapMs: number;
+
+  constructor(
+    tree: DataTree,
+    private readonly proposer: Proposer,
+    private readonly host: Host,
+    private readonly settings: Settings,
+  ) {
+    this.preparer = new Preparer(tree, settings);
+    this.lastReapMs = host.clock.monotonicMs();
+    this.sessions = new LiveSessions(tree.sessions.all(), this.lastReapMs);
+  }
+
+  attach({ sessionId, password, lastZxidSeen, attachment }: AttachRequest): void {
+    if (!this.proposer.accepting) return;
+    const zxid = this.proposer.nextZxid;
+    const txn = this.begin(attachment.connectionId);
+    const known = sessionId === 0n ? this.newSession(zxid) : this.sessionWith(sessionId, password);
+    // The reply waits until the member has applied this entry, so the client cannot meet an older state than it has seen.
+    if (lastZxidSeen >= zxid) this.preparer.failure(ErrorCode.ConnectionLoss, txn);
+    else if (known === undefined) this.preparer.failure(ErrorCode.SessionExpired, txn);
+    else this.preparer.attachSession(this.sessions.put({ ...known, attachment }).session, txn);
+    this.proposer.end();
+  }
+
+  write(connectionId: number, identities: Identities, op: Op, body: Reader): void {
+    const live = this.sessions.onConnection(connectionId);
+    if (live === undefined) return;
+    live.identities = identities;
+    this.prepare(live, op, body);
+  }
+
+  onRequest(_memberId: number, from: Reader): void {
+    if (readRequestType(from) === RequestType.Attach) return this.attach(readAttachRequest(from));
+    // A session that has moved or closed has no connection here. Its old one closes when that entry is applied.
+    const live = this.sessions.onConnection(from.long());
+    if (live === undefined) return;
+    // A connection's identities only grow, so the same length means the same list.
+    const encoded = from.span(this.encodedIdentities);
+    if (encoded.length !== live.identities.encoded.length) live.identities = Identities.decode(encoded);
+    this.prepare(live, from.int(), from);
+  }
+
+  onReport(memberId: number, from: Reader, asOfMs: number): void {
+    while (from.remaining > 0) this.sessions.touch(from.long());
+    this.sessions.onReport(memberId, asOfMs);
+  }
+
+  onMemberLost(memberId: number, leaseEndMs: number): void {
+    this.sessions.onMemberLost(memberId, leaseEndMs);
+  }
+
+  /** Takes the connections of the leader's own that have been active. */
+  tick(activeConnectionIds: Iterable<number>): void {
+    const { proposer, preparer, host } = this;
+    const nowMs = host.clock.monotonicMs();
+    for (const connectionId of activeConnectionIds) this.sessions.touch(connectionId);
+    for (const live of this.sessions.sweep(nowMs)) if (proposer.accepting) this.close(live, NO_CONNECTION);
+    if (nowMs - this.lastReapMs < this.settings.containerCheckIntervalMs) return;
+    this.lastReapMs = nowMs;
+    for (const path of preparer.reapable(host.clock.wallMs())) {
+      if (!proposer.accepting) return;
+      preparer.reap(path, this.begin(NO_CONNECTION));
+      proposer.end();
+    }
+  }
+
+  private prepare(live: LiveSession, op: Op, body: Reader): void {
+    if (!this.proposer.accepting) return;
+    const { connectionId } = live.session.attachment;
+    if (op === Op.CloseSession) return this.close(live, connectionId);
+    live.touched = true;
+    this.preparer.write(op, body, live, this.begin(connectionId));
+    this.proposer.end();
+  }
+
+  private close(live: LiveSession, connectionId: number): void {
+    this.sessions.remove(live);
+    this.preparer.closeSession(live.sessionKey, this.begin(connectionId));
+    this.proposer.end();
+  }
+
+  private begin(connectionId: number): Writer {
+    const txn = this.proposer.begin();
+    this.preparer.begin(this.proposer.nextZxid, this.host.clock.wallMs(), connectionId, txn);
+    return txn;
+  }
+
+  private newSession(zxid: number): SessionIdentity {
+    return { key: zxid, id: BigInt(zxid), password: this.host.random.bytes(SESSION_PASSWORD_BYTES) };
+  }
+
+  private sessionWith(id: bigint, password: Buffer): SessionIdentity | undefined {
+    const session = this.sessions.withId(id)?.session;
+    return session?.password.length === password.length && timingSafeEqual(session.password, password)
+      ? session
+      : undefined;
+  }
+}

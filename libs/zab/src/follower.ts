@@ -1,4 +1,4 @@
-import { DecodeError, type Reader } from '@quorate/protocol';
+import { DecodeError, hex, type Reader } from '@quorate/protocol';
 import { Batch } from './batch';
 import { Message } from './messages';
 import { Channel, type Link, type LinkHandler, SILENT_TICKS_LIMIT, type SnapshotSink } from './ports';
@@ -73,7 +73,7 @@ export class Follower implements Role, LinkHandler {
       case Message.SnapshotEnd:
         this.snapshot?.install();
         this.snapshot = null;
-        return;
+        return environment.log('info', `Installed a snapshot from the leader, at ${hex(this.replica.lastZxid)}.`);
       case Message.NewLeader:
         return this.finishSync();
       case Message.Ready:
@@ -108,6 +108,7 @@ export class Follower implements Role, LinkHandler {
 
   private keepUpTo(zxid: number): void {
     if (zxid === this.replica.lastZxid) return;
+    this.replica.environment.log('info', `Dropping the entries after ${hex(zxid)}, which were never committed.`);
     this.replica.history.truncateAfter(zxid);
     this.replica.environment.store.truncateAfter(zxid);
   }

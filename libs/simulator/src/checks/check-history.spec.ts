@@ -208,14 +208,11 @@ describe('sessions', () => {
     expect(history.verdict()).toBe('session lifetime');
   });
 
-  it.each([
-    [true, 'sound'],
-    [false, 'session order'],
-  ])('judges a write from an abandoned connection that is refused (%s): %s', (refused, verdict) => {
+  it('rejects a write from an abandoned connection', () => {
     history.send(a, setData('/p', 'old'));
     history.connect(a);
-    history.run(a, refused);
-    expect(history.verdict()).toBe(verdict);
+    history.run(a);
+    expect(history.verdict()).toBe('session order');
   });
 
   it('rejects calling a live session expired', () => {

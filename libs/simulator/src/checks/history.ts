@@ -43,7 +43,7 @@ export interface Conversation {
 export type Cause =
   | { readonly kind: 'attach'; readonly address: string; readonly sessionId: bigint; readonly timeoutMs: number }
   /** The next write of that connection. */
-  | { readonly kind: 'write'; readonly address: string; readonly refused: boolean }
+  | { readonly kind: 'write'; readonly address: string }
   | { readonly kind: 'expire'; readonly sessionId: bigint }
   | { readonly kind: 'reap'; readonly path: string }
   | { readonly kind: 'nothing' };

@@ -6,7 +6,6 @@ import { Violation } from './violation';
 /** The types of transaction that say something about their cause. */
 const ATTACH_SESSION = 1;
 const CLOSE_SESSION = 2;
-const FAILURE = 3;
 const DELETE = 6;
 const NO_CONNECTION = 0;
 
@@ -82,7 +81,7 @@ export class Ledger {
       return { kind: 'attach', address, sessionId, timeoutMs };
     }
     const address = this.addresses.get(connectionId);
-    if (address !== undefined) return { kind: 'write', address, refused: type === FAILURE };
+    if (address !== undefined) return { kind: 'write', address };
     if (connectionId !== NO_CONNECTION) return { kind: 'nothing' };
     if (type === CLOSE_SESSION) return { kind: 'expire', sessionId: this.sessionIds.get(from.long()) ?? 0n };
     return type === DELETE ? { kind: 'reap', path: from.text() } : { kind: 'nothing' };

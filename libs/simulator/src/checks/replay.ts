@@ -20,8 +20,6 @@ export interface Replayed {
   readonly outcomes: Map<Exchange, Result>;
 }
 
-const REFUSALS: Result[] = [{ error: ERROR.sessionMoved }, { error: ERROR.sessionExpired }];
-
 /**
  * Runs the clients' requests through the model one at a time, in the order of the committed history, and holds all
  * that the clients received to the result. That order is then a linearization: it explains every answer, keeps each
@@ -92,10 +90,7 @@ class Replay implements Replayed {
     this.tree.removeEphemerals(moment);
   }
 
-  private runNextWrite(
-    { zxid, wallMs, atMs }: Entry,
-    { address, refused }: Cause & { kind: 'write' },
-  ): Effect['write'] {
+  private runNextWrite({ zxid, wallMs, atMs }: Entry, { address }: Cause & { kind: 'write' }): Effect['write'] {
     const exchange = this.waiting.get(address)?.shift();
     if (exchange === undefined || exchange.sentAtMs > atMs) {
       throw new Violation('linearizable writes', `${hex(zxid)} is a write that ${address} had not sent`);
@@ -107,13 +102,12 @@ class Replay implements Replayed {
     const sessionId = this.attachments.get(address)!;
     const session = this.sessions.get(sessionId);
     if (session?.address !== address || session.end) {
-      if (refused) return { exchange, results: REFUSALS };
       const guarantee = session?.end ? 'session lifetime' : 'session order';
       throw new Violation(guarantee, `${hex(zxid)} ran ${show(request)} for ${address}, which its session had left`);
     }
     const result = this.execute(request, { zxid, wallMs, sessionId }, atMs);
     this.outcomes.set(exchange, result);
-    return { exchange, results: [result] };
+    return { exchange, result };
   }
 
   private execute(request: Write, moment: Moment, atMs: number): Result {

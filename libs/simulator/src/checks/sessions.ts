@@ -1,4 +1,4 @@
-import { ERROR, hex } from '../wire/messages';
+import { hex } from '../wire/messages';
 import type { Conversation, History } from './history';
 import type { Replayed } from './replay';
 import { Violation } from './violation';
@@ -50,8 +50,7 @@ function checkNoStepBack({ address, hello, welcome, exchanges }: Conversation, a
 function checkNoEarlyExpiry({ address, hello, welcome, exchanges }: Conversation, { sessions }: Replayed): void {
   const { end, timeoutMs } = sessions.get(welcome!.sessionId)!;
   if (!end?.expired) return;
-  const refusals: number[] = [ERROR.sessionExpired, ERROR.sessionMoved];
-  const answered = exchanges.findLast(({ reply }) => reply !== undefined && !refusals.includes(reply.result.error));
+  const answered = exchanges.findLast(({ reply }) => reply !== undefined);
   const silentMs = end.atMs - (answered?.sentAtMs ?? hello!.atMs);
   if (silentMs >= timeoutMs * (1 - MAX_CLOCK_DRIFT)) return;
   throw new Violation(

@@ -13,8 +13,8 @@ export interface Effect {
   readonly events: readonly WatchEvent[];
   /** False for the end of a session, whose nodes may go in any order. */
   readonly ordered: boolean;
-  /** The write that caused it, and the answers that it may get. */
-  readonly write?: { readonly exchange: Exchange; readonly results: readonly Result[] };
+  /** The write that caused it, and the answer that it must get. */
+  readonly write?: { readonly exchange: Exchange; readonly result: Result };
 }
 
 const name = ({ type, path }: WatchEvent): string => `${type} ${path}`;
@@ -42,7 +42,7 @@ export class Transcript {
   follow(effect: Effect): void {
     this.takeEvents(effect);
     if (effect.write?.exchange.reply !== undefined && this.conversation.exchanges.includes(effect.write.exchange)) {
-      this.takeWriteReply(effect.zxid, effect.write.exchange.reply, effect.write.results);
+      this.takeWriteReply(effect.zxid, effect.write.exchange.reply, effect.write.result);
     }
     while (this.takeRead(effect.zxid));
   }
@@ -65,13 +65,13 @@ export class Transcript {
     }
   }
 
-  private takeWriteReply(zxid: number, reply: Reply, results: readonly Result[]): void {
+  private takeWriteReply(zxid: number, reply: Reply, result: Result): void {
     const item = this.conversation.received[this.position++];
     if ('event' in item) this.fail('watches', `got ${describe(item)}, which no watch explains`);
     if (item !== reply) this.fail('session order', `got ${describe(item)} when its write ${hex(zxid)} was due`);
     if (reply.zxid !== zxid) this.fail('linearizable writes', `got ${describe(reply)}, but it ran at ${hex(zxid)}`);
-    if (!results.some((result) => isDeepStrictEqual(reply.result, result))) {
-      this.fail('linearizable writes', `got ${describe(reply)}, but the model says ${show(results[0])}`);
+    if (!isDeepStrictEqual(reply.result, result)) {
+      this.fail('linearizable writes', `got ${describe(reply)}, but the model says ${show(result)}`);
     }
   }
 

@@ -11,8 +11,6 @@ export const ERROR = {
   noChildrenForEphemerals: -108,
   nodeExists: -110,
   notEmpty: -111,
-  sessionExpired: -112,
-  sessionMoved: -118,
   noWatcher: -121,
 } as const;
 

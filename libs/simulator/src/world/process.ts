@@ -11,6 +11,7 @@ const WALL_CLOCK_START_MS = Date.UTC(2030, 0, 1);
 /** One run of a program on a machine. Once it has ended, it hears nothing and nothing that it does has any effect. */
 export class Process implements Clock {
   alive = true;
+  everPaused = false;
   readonly name: string;
   readonly world: World;
   readonly scheduler: Scheduler;
@@ -69,6 +70,7 @@ export class Process implements Clock {
   }
 
   pause(): void {
+    this.everPaused = true;
     this.backlog ??= [];
   }
 

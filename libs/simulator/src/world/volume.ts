@@ -42,6 +42,8 @@ export class Volume {
   failure: ((call: DiskCall, path: string) => string | undefined) | null = null;
   /** Hears of each call when it has taken effect, before the caller does. */
   onCall: ((call: DiskCall, path: string) => void) | null = null;
+  /** The target of every rename so far. */
+  readonly renamed: string[] = [];
   readonly locks = new Set<string>();
   private readonly directories = new Set(['/']);
   private readonly stableNames = new Map<string, StoredFile>();
@@ -79,11 +81,19 @@ export class Volume {
 
   rename(from: string, to: string): void {
     this.change({ directory: posix.dirname(to), removed: from, added: [to, this.open(from)] });
+    this.renamed.push(to);
   }
 
   remove(path: string): void {
     this.open(path);
     this.change({ directory: posix.dirname(path), removed: path });
+  }
+
+  /** Removes every file for good. */
+  erase(): void {
+    this.names.clear();
+    this.stableNames.clear();
+    this.nameChanges = [];
   }
 
   unsyncedNames(directory: string): NameChange[] {

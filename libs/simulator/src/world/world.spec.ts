@@ -67,12 +67,12 @@ describe('the network', () => {
       world.network.fragmentation = 1;
       const { heard, socket } = await connect(a, b);
       const cure = world.block([a], [b]);
-      for (const word of ['one ', 'two']) socket.write(Buffer.from(word));
+      for (const word of ['one ', 'two']) socket.write(Buffer.from(word.repeat(100)));
       await world.scheduler.sleep(1000);
       expect(heard.chunks).toEqual([]);
       cure();
       await world.scheduler.sleep(1000);
-      expect(heard.chunks.join('')).toBe('one two');
+      expect(heard.chunks.join('')).toBe('one '.repeat(100) + 'two'.repeat(100));
       expect(heard.chunks.length).toBeGreaterThan(2);
     }));
 

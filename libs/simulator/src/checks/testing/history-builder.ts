@@ -36,8 +36,8 @@ export class HistoryBuilder {
   }
 
   /** Commits the connection's next write. */
-  run(on, refused = false) {
-    this.commit({ kind: 'write', address: on.address, refused });
+  run(on) {
+    this.commit({ kind: 'write', address: on.address });
   }
 
   answer(on, exchange, result, zxid = this.zxid) {

@@ -1,0 +1,78 @@
+import type { Cluster } from '../cluster/cluster';
+import type { Worker } from '../workload/worker';
+import type { Dice } from '../world/dice';
+import { DAMAGE_FAULTS } from './damage-faults';
+import { DISK_FAULTS } from './disk-faults';
+import type { Cure, Fault } from './fault';
+import { NETWORK_FAULTS, PEER_FAULTS } from './network-faults';
+import { PROCESS_FAULTS } from './process-faults';
+
+/** Injects faults, which overlap, and cures each after a while. */
+export class Nemesis {
+  private readonly dice: Dice;
+  private readonly faults: Fault[];
+  private readonly cures = new Set<Cure>();
+
+  constructor(
+    private readonly cluster: Cluster,
+    private readonly workers: readonly Worker[],
+  ) {
+    const dice = (this.dice = cluster.world.dice.fork());
+    const all = [
+      ...PROCESS_FAULTS,
+      ...DISK_FAULTS,
+      ...NETWORK_FAULTS,
+      ...(cluster.members.length > 1 ? PEER_FAULTS : []),
+      ...(cluster.voters.length > 1 ? DAMAGE_FAULTS : []),
+    ];
+    // A run with a few kinds of fault repeats them, and so gets to states that an even mix of all would seldom reach.
+    this.faults = dice.shuffled(all).slice(0, dice.integer(3, all.length));
+  }
+
+  /** Returns with every fault cured and every member started. */
+  async rage(durationMs: number): Promise<void> {
+    const { cluster, dice } = this;
+    const meanGapMs = dice.scale(300, 1500);
+    for (const endMs = cluster.nowMs + durationMs; cluster.nowMs < endMs;) {
+      // Some faults follow hard on the last, while the ensemble is still recovering from it.
+      await cluster.pass(dice.chance(0.3) ? dice.scale(1, 200) : dice.between(0, 2 * meanGapMs));
+      if (dice.chance(0.7)) {
+        dice.pick(this.workers).prod();
+        await cluster.pass(dice.between(0, 4 * cluster.world.network.latencyMs + 1));
+      }
+      this.inject(dice.weighted(this.faults));
+    }
+    await cluster.pass(dice.between(0, meanGapMs));
+    for (const cure of this.cures) this.cure(cure);
+    for (const member of cluster.members) member.start();
+  }
+
+  private inject({ name, inject }: Fault): void {
+    const { cluster, dice, workers } = this;
+    const { world } = cluster;
+    const cure = inject({
+      world,
+      cluster,
+      dice,
+      workers,
+      victim: () => (dice.chance(0.4) ? cluster.leader : undefined) ?? dice.pick(cluster.members),
+      strike() {
+        world.count(name);
+        world.trace?.('fault', name);
+      },
+    });
+    if (cure === undefined) return;
+    const tracedCure = (): void => {
+      world.trace?.('cure', name);
+      cure();
+    };
+    this.cures.add(tracedCure);
+    world.scheduler.after(dice.chance(0.5) ? dice.scale(10, 1000) : dice.between(800, 3500), () =>
+      this.cure(tracedCure),
+    );
+  }
+
+  private cure(cure: Cure): void {
+    if (this.cures.delete(cure)) cure();
+  }
+}

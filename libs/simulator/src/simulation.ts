@@ -1,0 +1,94 @@
+import { checkHistory } from './checks/check-history';
+import { show, Violation } from './checks/violation';
+import { Cluster } from './cluster/cluster';
+import { Nemesis } from './faults/nemesis';
+import { measure } from './measure';
+import { drawPlan, individualize, type Plan } from './plan';
+import { create } from './wire/build';
+import { ask, audit } from './workload/audit';
+import { ClientWorker } from './workload/client-worker';
+import { ROOT } from './workload/requests';
+import { Roamer } from './workload/roamer';
+import type { Worker } from './workload/worker';
+import { type Tally, World } from './world/world';
+
+/** From the cure of the last fault until every member serves. It allows for a stalled connection and a slow fsync. */
+const RECOVERY_MS = 10_000;
+/** How long after its timeout a silent session may last: the lease, and an election that starts the count again. */
+const EXPIRY_SLACK_MS = 3000;
+const MIN_ANSWERS = 20;
+
+export interface Outcome {
+  readonly seed: number;
+  /** The broken guarantee and how it broke, or null if the run passed. */
+  readonly failure: string | null;
+  readonly simulatedMs: number;
+  /** Equal for two runs only if every event came at the same time in both. */
+  readonly fingerprint: number;
+  readonly faults: Tally;
+  /** How much of the server's work the run reached. */
+  readonly reached: Tally;
+}
+
+/** Runs one seed: traffic under faults, then a healed ensemble, then the checks. `print` gets a trace. */
+export async function simulate(seed: number, print?: (line: string) => void): Promise<Outcome> {
+  const world = new World(seed, print);
+  const { scheduler } = world;
+  const plan = drawPlan(world.dice);
+  world.trace?.('plan', show(plan));
+  Object.assign(world.network, plan.network);
+  const cluster = new Cluster(world, plan.shape);
+  let failure: string | null = null;
+  try {
+    await scheduler.run(() => play(cluster, plan));
+  } catch (error) {
+    failure = error instanceof Violation ? error.message : `exception: ${(error as Error).stack}`;
+  }
+  const { nowMs: simulatedMs, fingerprint } = scheduler;
+  return { seed, failure, simulatedMs, fingerprint, faults: world.faults, reached: measure(cluster) };
+}
+
+async function play(cluster: Cluster, plan: Plan): Promise<void> {
+  const { world, members } = cluster;
+  for (const member of members) {
+    individualize(member.machine, world.dice);
+    world.scheduler.after(world.dice.between(0, 100), () => member.start());
+  }
+  await ask(cluster, members[0], create(ROOT));
+  const clients = Array.from({ length: plan.clients }, () => new ClientWorker(cluster, plan.workload));
+  const workers = [...clients, ...Array.from({ length: plan.roamers }, () => new Roamer(cluster, plan.workload))];
+
+  await new Nemesis(cluster, workers).rage(plan.faultyMs);
+  world.trace?.('run', 'every fault is cured');
+  await cluster.within('the healed ensemble to recover', cluster.settled(), RECOVERY_MS);
+  await demandTraffic(cluster, workers);
+  await audit(cluster);
+  await endSessions(cluster, workers, plan.workload.sessionTimeoutMs);
+  await audit(cluster, [world.dice.pick(members)]);
+
+  const replayed = checkHistory(cluster);
+  for (const client of clients) client.check(replayed);
+}
+
+/** Every client must get through to the healed ensemble, so that a run which did nothing cannot pass. */
+async function demandTraffic(cluster: Cluster, workers: readonly Worker[]): Promise<void> {
+  const before = workers.map(({ answers }) => answers);
+  const isServed = (worker: Worker, index: number): boolean => {
+    if (worker.answers === before[index] && cluster.world.dice.chance(0.1)) worker.prod();
+    return worker.answers > before[index];
+  };
+  await cluster.until('every client to be served again', () => workers.map(isServed).every(Boolean));
+  for (const worker of workers) worker.stop();
+  const answers = workers.reduce((sum, worker) => sum + worker.answers, 0);
+  if (answers < MIN_ANSWERS) throw new Violation('enough traffic', `the clients got only ${answers} answers`);
+}
+
+/** Some clients close their sessions and some die. Either way, no session may be left. */
+async function endSessions(cluster: Cluster, workers: readonly Worker[], timeoutMs: number): Promise<void> {
+  for (const worker of workers) {
+    if (cluster.world.dice.chance(0.9)) void worker.finish();
+    else worker.process.machine.cutPower();
+  }
+  const isEmpty = (): boolean => cluster.members.every(({ status }) => status?.sessionCount === 0);
+  await cluster.until('the silent sessions to expire', isEmpty, 2 * timeoutMs + 2 * EXPIRY_SLACK_MS);
+}

@@ -26,6 +26,7 @@ export function ContextPage(): ReactElement {
   }, [fresh, updateDraft]);
 
   const { data } = config;
+  const isNew = data?.revision === 0 && data.values.size === 0;
   return (
     <Page
       title={context}
@@ -33,13 +34,13 @@ export function ContextPage(): ReactElement {
       subtitle={
         <>
           Read by {audienceOf(context)}
-          {data?.updatedAt && (
+          {data?.updatedAt && !isNew && (
             <>
               {` · ${countOf(data.values.size, 'key')} · Revision ${data.revision}, `}
               <Ago time={data.updatedAt} />
             </>
           )}
-          {data?.updatedAt === null && ' · Not published yet'}
+          {isNew && ' · Not published yet'}
         </>
       }
     >

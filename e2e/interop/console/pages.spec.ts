@@ -1,0 +1,190 @@
+import { Quorate } from '@quorate/sdk';
+import { launchBrowser, openConsole } from '../../support/browser';
+import { startPlatform } from '../../support/platform';
+
+/** Markup, with what addresses and message templates treat as special. It is a valid name for a znode. */
+const MARKUP = '<img src=x onerror=alert(1)> &amp; %2F ?# %{x}';
+
+let browser;
+let platform;
+let sdk;
+let user;
+
+beforeAll(async () => {
+  browser = await launchBrowser();
+  platform = await startPlatform();
+  sdk = await Quorate.connect({ connect: platform.connectString });
+  await sdk.register({ service: 'orders', id: 'orders-1', port: 8001, metadata: { zone: 'a' } });
+  await sdk.client.create('/services/orders/broken', 'not JSON');
+  await platform.publish('orders', { baseRevision: 0, set: { 'db.pool.size': '10', 'db.url': 'postgres://db' } });
+});
+afterEach(() => user?.close());
+afterAll(async () => {
+  await sdk?.close();
+  await Promise.all([browser?.close(), platform?.stop()]);
+});
+
+async function signIn(options) {
+  user = await openConsole(browser, platform, options);
+  await user.signIn();
+  return user.page;
+}
+
+test('the login guards every page, and leads back to the one that was asked for', async () => {
+  user = await openConsole(browser, platform);
+  await user.heading('Sign in').waitFor();
+  await user.visit('/services/orders');
+  await user.submitLogin('wrong');
+  expect(await user.page.getByRole('alert').innerText()).toMatch(/password/);
+  await user.signIn();
+  await user.row('orders-1').waitFor();
+
+  await user.button('Use the dark theme').click();
+  await user.button('Sign out').click();
+  await user.heading('Sign in').waitFor();
+  expect((await user.page.request.get(`${platform.url}/api/v1/auth/me`)).status()).toBe(401);
+  await user.signIn();
+  await user.button('Use the light theme').waitFor();
+});
+
+test.each(['light', 'dark'])('axe finds nothing on any screen in the %s theme', async (colorScheme) => {
+  user = await openConsole(browser, platform, { colorScheme });
+  const { page } = user;
+  const violations = [];
+  const check = async (text) => {
+    await page.getByText(text).first().waitFor();
+    violations.push(...(await user.accessibilityViolations()).map((violation) => `At "${text}", ${violation}`));
+  };
+  await check('Username');
+  await user.signIn();
+  const [{ id }] = await platform.get('/audit?action=config.release');
+  for (const [path, text] of [
+    ['/', 'Services with unhealthy instances'],
+    ['/services', 'Draining'],
+    ['/services/orders', 'not a JSON object'],
+    ['/config', 'Revision'],
+    ['/config/orders/releases', 'Comment'],
+    ['/config/orders/releases/1', 'postgres://db'],
+    ['/audit', 'Sign-out'],
+    [`/audit/${id}`, 'postgres://db'],
+    ['/ensemble', 'Last zxid'],
+    ['/sessions', 'This API'],
+    ['/znodes/config/orders', 'Access control list'],
+    ['/znodes/missing', 'Not found'],
+    ['/missing', 'No such page'],
+    ['/config/orders', 'postgres://db'],
+  ]) {
+    await user.visit(path);
+    await check(text);
+  }
+  await user.key('db.pool.size').click();
+  await check('Enter saves');
+  await user.saveValue('20');
+  await check('1 unpublished edit');
+  await user.button('Review and publish').click();
+  await check('all at once');
+  await page.keyboard.press('Escape');
+  await page.keyboard.press('Control+k');
+  await check(/^Page$/);
+  expect(violations).toEqual([]);
+});
+
+test("markup in users' text stays text", async () => {
+  const page = await signIn();
+  const expectText = async (text) => {
+    await page.getByRole('main').getByText(text, { exact: true }).first().waitFor();
+    expect(await page.locator('img').count()).toBe(0);
+  };
+  await sdk.register({ service: MARKUP, id: MARKUP, port: 1, metadata: { [MARKUP]: MARKUP } });
+  await user.go('Sessions');
+  await expectText(MARKUP);
+  await user.go('Services', MARKUP);
+  await expectText(`${MARKUP}=${MARKUP}`);
+  await page.getByRole('link', { name: MARKUP }).click();
+  await page.getByText('"registrationTimeUTC"').waitFor();
+  await expectText(MARKUP);
+
+  const script = '</pre><script>alert(2)</script>';
+  await user.go('Services', MARKUP, 'Open its config');
+  await user.addKey(MARKUP, script);
+  await user.button('Review and publish').click();
+  expect(await user.diffOf(MARKUP)).toEqual([`+${script}`]);
+  await user.publish(MARKUP);
+  await expectText(script);
+  expect((await platform.get(`/config/${encodeURIComponent(MARKUP)}`)).values).toEqual({ [MARKUP]: script });
+
+  await user.go('Audit');
+  await page.getByRole('searchbox').fill(MARKUP);
+  await user.row('Sign-in').first().waitFor({ state: 'detached' });
+  await page.getByRole('link', { name: `Added ${MARKUP}` }).click();
+  await expectText(script);
+});
+
+test('a list is searched, filtered, sorted and paged, and its address keeps the view', async () => {
+  const ports = Array.from({ length: 60 }, (_, index) => 9000 + index);
+  await Promise.all(ports.map((port) => sdk.register({ service: 'fleet', id: `node-${port}`, port })));
+  const page = await signIn();
+  await user.go('Services', 'fleet');
+  await user.button('Instance').click();
+  await user.button('Go to next page').click();
+  await page.getByText('51–60 of 60').waitFor();
+  await page.reload();
+  await user.row('node-9059').waitFor();
+  expect(await user.row('node-').count()).toBe(10);
+
+  await page.getByRole('searchbox').pressSequentially(' NODE-9007 ');
+  await user.row('node-9008').waitFor({ state: 'detached' });
+  await user.row('node-9007').waitFor();
+  await user.button('Unhealthy 0').click();
+  await user.button('Clear the filters').click();
+  await page.getByText('1–50 of 60').waitFor();
+  expect(await page.getByRole('searchbox').inputValue()).toBe('');
+});
+
+test('the znode browser shows data, ACLs and owners, and withholds private nodes', async () => {
+  const page = await signIn();
+  await user.go('Znodes', 'config', 'orders', 'db', 'url');
+  await page.getByRole('region', { name: 'Data' }).getByText('postgres://db').waitFor();
+  expect(await user.row('ip:127.').innerText()).toMatch(/read$/);
+
+  await page.getByLabel('Path').fill(' services/orders/orders-1/ ');
+  await page.keyboard.press('Enter');
+  await page.getByRole('region', { name: 'Stat' }).getByRole('link').click();
+  await user.row('This API').waitFor({ state: 'detached' });
+  await user.row('orders').waitFor();
+
+  await user.go('Znodes', 'quorate');
+  await page
+    .getByRole('region', { name: 'Data' })
+    .getByText(/private/)
+    .waitFor();
+});
+
+test('on a phone, the menu opens and no page is wider than the screen', async () => {
+  user = await openConsole(browser, platform, { viewport: { width: 375, height: 700 } });
+  await user.submitLogin();
+  for (const section of ['Services', 'Config', 'Audit', 'Ensemble', 'Sessions', 'Znodes', 'Overview']) {
+    await user.button('Open the menu').click();
+    await user.go(section);
+    await user.page.getByRole('progressbar').first().waitFor({ state: 'detached' });
+    expect([section, await user.page.evaluate('document.documentElement.scrollWidth')]).toEqual([section, 375]);
+  }
+});
+
+test('through an outage of the API, the console says so, keeps the login and catches up', async () => {
+  const page = await signIn();
+  await user.go('Config', 'orders');
+  await user.key('db.url').waitFor();
+  await platform.kill();
+  await user.linkState('Reconnecting').waitFor();
+  await page.getByText('this page may be out of date').waitFor();
+  await user.go('Config');
+  await user.row('orders').waitFor();
+  await user.go('Sessions');
+  await page.getByText('This could not be loaded').waitFor();
+
+  await platform.start();
+  await user.row('This API').waitFor();
+  await user.linkState('Live').waitFor();
+  expect(user.pageLoads).toBe(1);
+});

@@ -31,7 +31,7 @@ import {
 import { type ClientHost, type ClientOptions, type Settings, settingsOf } from './options';
 import { type Call, ignore, Request } from './request';
 import { type ConnectionState, Session } from './session';
-import { type Watcher, type WatchKind, WatchTable } from './watches';
+import { type Watcher, WatchTable } from './watches';
 
 export interface ReadOptions {
   /** Called once, for the first change after this read. */
@@ -54,7 +54,7 @@ export class Client {
   private readonly chroot: Chroot;
   private readonly watches: WatchTable;
   private readonly session: Session;
-  /** By path, how many unanswered requests will set a watch. */
+  /** By path, how many unanswered requests will set a one-shot watch. */
   private readonly watchRequests = new Map<string, number>();
 
   constructor(connectString: string, options: ClientOptions = {}) {
@@ -204,13 +204,29 @@ export class Client {
    * Watches a znode, which need not exist, until the watch is closed. A plain watch reports the znode and changes to
    * its list of children; a recursive one reports the znode and each of its descendants.
    */
-  watch(path: string, watcher: Watcher, { recursive }: { recursive?: boolean } = NONE): Promise<PersistentWatch> {
+  async watch(path: string, watcher: Watcher, { recursive }: { recursive?: boolean } = NONE): Promise<PersistentWatch> {
     const kind = recursive ? 'recursive' : 'persistent';
-    const mode = recursive ? AddWatchMode.Recursive : AddWatchMode.Persistent;
-    return this.sendWatching(path, (serverPath) => {
-      const encode = (writer: Writer): Writer => writer.string(serverPath).int(mode);
-      return readCall('watch', Op.AddWatch, path, encode, () => this.keepWatching(kind, serverPath, watcher));
-    });
+    const serverPath = this.chroot.toServer(path);
+    let open = true;
+    const subscription: Watcher = (event) => open && watcher(event);
+    const close = (): void => {
+      if (!open) return;
+      open = false;
+      this.watches.remove(kind, serverPath, subscription);
+      this.releaseIfUnwatched(path, serverPath);
+    };
+    const encode = (writer: Writer): void => {
+      // Entered as it is sent, because the requests behind it must know that it covers their one-shot watches.
+      this.watches.add(kind, serverPath, subscription);
+      writer.string(serverPath).int(recursive ? AddWatchMode.Recursive : AddWatchMode.Persistent);
+    };
+    try {
+      await this.send(() => readCall('watch', Op.AddWatch, path, encode, ignore));
+      return { close };
+    } catch (error) {
+      close();
+      throw error;
+    }
   }
 
   /** Lets the requests made so far finish, then ends the session, which deletes its ephemeral znodes. */
@@ -276,22 +292,8 @@ export class Client {
     return result;
   }
 
-  private keepWatching(kind: WatchKind, serverPath: string, watcher: Watcher): PersistentWatch {
-    let open = true;
-    const subscription: Watcher = (event) => open && watcher(event);
-    this.watches.add(kind, serverPath, subscription);
-    const close = (): void => {
-      if (!open) return;
-      open = false;
-      this.watches.remove(kind, serverPath, subscription);
-      this.releaseIfUnwatched(serverPath);
-    };
-    return { close };
-  }
-
   /** ZooKeeper before 3.9 can remove a persistent watch only with all others on its path, so none may be left. */
-  private releaseIfUnwatched(serverPath: string): void {
-    const path = this.chroot.fromServer(serverPath);
+  private releaseIfUnwatched(path: string, serverPath: string): void {
     if (this.state !== 'connected' || this.watches.isWatched(serverPath) || this.watchRequests.has(path)) return;
     const encode = (writer: Writer): Writer => writer.string(serverPath).int(WatcherType.Any);
     // If this fails, the connection has gone, and the watch with it.
@@ -307,7 +309,10 @@ function readNamesAndStat(reader: Reader): { children: string[]; stat: Stat } {
 export async function connect(connectString: string, options: ClientOptions = {}): Promise<Client> {
   const client = new Client(connectString, options);
   try {
-    await client.connected(settingsOf(options).connectTimeoutMs);
+    const { connectTimeoutMs, auth } = settingsOf(options);
+    await client.connected(connectTimeoutMs);
+    // The reply follows the server's verdict on the credentials.
+    if (auth.length > 0) await client.sync();
     return client;
   } catch (error) {
     await client.close();

@@ -22,6 +22,7 @@ export function parseConnectString(connectString: string): Ensemble {
 
   const [hosts, ...segments] = connectString.trim().split('/');
   const root = `/${segments.join('/')}`;
+  if (/,[^/]*(:\d+|\/)/.test(root)) throw invalid('the chroot goes only once, at the end');
   const problem = pathProblem(root);
   if (problem !== null) throw invalid(`the chroot is no valid path, because ${problem}`);
 

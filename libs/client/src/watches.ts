@@ -26,7 +26,7 @@ const RESTORE_FRAME_BYTES = 128 << 10;
 
 type WatchersByPath = Map<string, Set<Watcher>>;
 
-/** The watches that the server has confirmed, by server path. They outlive connections and sessions. */
+/** The client's watches, by server path. They outlive connections and sessions. */
 export class WatchTable {
   private readonly watchers: Record<WatchKind, WatchersByPath> = {
     data: new Map(),

@@ -1,0 +1,19 @@
+import type { TestServer } from '../support/test-server';
+import { describeOperations } from './client-operations';
+import { describeSessions } from './client-sessions';
+import { describeWatches } from './client-watches';
+import { describeExample } from './example';
+import { useServer } from './harness';
+import { describeConfig } from './sdk-config';
+import { describeRegistry } from './sdk-registry';
+
+/** The client and the SDK must behave the same on either kind of server, so one set of tests runs on both. */
+export function describeClientAndSdk(start: () => Promise<TestServer>) {
+  const harness = useServer(start);
+  describeOperations(harness);
+  describeWatches(harness);
+  describeSessions(harness);
+  describeRegistry(harness);
+  describeConfig(harness);
+  describeExample(harness);
+}

@@ -78,8 +78,10 @@ export class Leader implements Role, Proposer {
 
   /** Takes no more requests, and ends once those in flight are committed, so that the next leader has nothing to fetch. */
   resign(reason: string): void {
+    // A flush can lead here, so asking for another each time would never end the turn.
+    if (this.resignation !== null) return;
     this.accepting = false;
-    this.resignation ??= reason;
+    this.resignation = reason;
     this.replica.environment.requestFlush();
   }
 

@@ -28,9 +28,13 @@ export function describeOutages(startServer: () => Promise<TestServer>): void {
   /** Starts a release, and puts the network into `mode` at the moment that its multi reaches the proxy. */
   async function publishInto(mode: 'mute' | 'partition', context: string): Promise<{ answer: Promise<Answer> }> {
     const value = `value of ${context}`;
-    const broken = proxy.switchOn(value, mode);
+    const arrivals = jest.spyOn(proxy.sent, 'push').mockImplementation((chunk) => {
+      if (chunk.includes(value)) proxy.mode = mode;
+      return 1;
+    });
     const answer = platform.publish(context, { baseRevision: 0, set: { key: value } });
-    await broken;
+    await waitUntil('the multi is sent', () => proxy.mode === mode);
+    arrivals.mockRestore();
     if (mode === 'mute') await waitUntil('it is committed', () => anonymous.exists(`/config/${context}/key`));
     return { answer };
   }

@@ -56,6 +56,8 @@ export function describeRegistry(engine: Engine, startServer: () => Promise<Test
       await anonymous.create('/services/mixed/garbage', '<xml/>');
       const acl = [{ perms: Permission.All, ...digestIdentity('other', 'secret') }];
       await anonymous.create('/services/mixed/hidden', '{}', { acl });
+      // No watch reports a znode that its watcher may not read, so only a full read finds this one.
+      await platform.restart();
       expect(await platform.get('/services/mixed')).toMatchObject({ total: 4, up: 1, draining: 1, unhealthy: 2 });
       expect(await platform.get('/services/mixed/instances?status=unhealthy')).toMatchObject([
         { id: 'garbage', problem: 'its data is not a JSON object' },

@@ -1,11 +1,12 @@
-import { spawn, type ChildProcess } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
-
-const CLI = resolve(process.env.BUILD_DIR ?? 'dist', 'cli.js');
+import { get, type IncomingMessage } from 'node:http';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { type Client, connect } from '@quorate/client';
+import type { LiveEvent } from '@quorate/contract';
+import { PlatformKey } from '../../apps/api/src/platform/platform-key';
+import { built, type TempDir, tempDir } from './files';
+import { type Child, startNode } from './processes';
 
 export interface PlatformOptions {
   /** An ensemble to run on. Without it, the platform runs its embedded member. */
@@ -23,34 +24,11 @@ export interface Answer {
   body: any;
 }
 
-/** A run of the built `quorate` command, with none of the caller's QUORATE_* variables. */
-export class CliProcess {
-  readonly child: ChildProcess;
-  /** The exit code, or the signal that ended it. */
-  readonly exited: Promise<number | string>;
-  stdout = '';
-  stderr = '';
-
-  constructor(args: string[], env: Record<string, string> = {}) {
-    const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('QUORATE_'));
-    this.child = spawn(process.execPath, [CLI, ...args], { env: { ...Object.fromEntries(inherited), ...env } });
-    this.child.stdout!.setEncoding('utf8').on('data', (text) => (this.stdout += text));
-    this.child.stderr!.setEncoding('utf8').on('data', (text) => (this.stderr += text));
-    this.exited = once(this.child, 'close').then(([code, signal]) => code ?? signal);
-  }
-
-  /** Resolves once it has printed that it is ready. */
-  ready(): Promise<void> {
-    return new Promise((resolve, reject) => {
-      this.child.stdout!.on('data', () => this.stdout.includes('\nReady.') && resolve());
-      void this.exited.then((code) => reject(new Error(`quorate exited with ${code}: ${this.stderr}`)));
-    });
-  }
-
-  signal(signal: NodeJS.Signals): Promise<number | string> {
-    this.child.kill(signal);
-    return this.exited;
-  }
+/** Runs the built `quorate` command, with none of the caller's QUORATE_* variables. */
+export function startQuorate(args: string[], env: Record<string, string> = {}): Child {
+  const inherited = Object.keys(process.env).filter((name) => name.startsWith('QUORATE_'));
+  const unset = Object.fromEntries(inherited.map((name) => [name, undefined]));
+  return startNode([built('cli.js'), ...args], { env: { ...unset, ...env } });
 }
 
 /** `quorate start`, on ports that the system picks and that a restart keeps. */
@@ -64,17 +42,18 @@ export class Platform {
   password = '';
   /** Where ZooKeeper clients connect. */
   connectString = '';
-  process!: CliProcess;
+  process!: Child;
+  private readonly temporary: TempDir | undefined;
 
   constructor(private readonly options: PlatformOptions) {
-    this.dataDir = options.dataDir ?? mkdtempSync(join(tmpdir(), 'quorate-platform-'));
+    this.dataDir = options.dataDir ?? (this.temporary = tempDir('platform')).path;
   }
 
   /** Starts it, or starts it again after {@link kill}. `args` are for this run only. */
   async start(args: string[] = []): Promise<void> {
     const { connect, env } = this.options;
     const portOf = (address: string) => /:(\d+)$/.exec(address)?.[1] ?? '0';
-    this.process = new CliProcess(
+    this.process = startQuorate(
       [
         ...['start', '--data-dir', this.dataDir, '--http-port', portOf(this.url)],
         ...(connect ? ['--connect', connect] : ['--port', portOf(this.connectString)]),
@@ -83,7 +62,7 @@ export class Platform {
       ],
       { QUORATE_ADMIN_TOKEN: this.token, ...env },
     );
-    await this.process.ready();
+    await this.process.waitForOutput(/^Ready\.$/m);
     const { stdout } = this.process;
     this.url = /Console +(\S+)/.exec(stdout)![1];
     this.connectString = /Ensemble +(\S+)/.exec(stdout)![1];
@@ -91,8 +70,9 @@ export class Platform {
   }
 
   /** Sends the signal, and gives the exit code or the signal that ended it. */
-  kill(signal: NodeJS.Signals = 'SIGKILL'): Promise<number | string> {
-    return this.process.signal(signal);
+  async kill(signal: NodeJS.Signals = 'SIGKILL'): Promise<number | string | null> {
+    const exit = await this.process.stop(signal);
+    return exit.code ?? exit.signal;
   }
 
   /** Stops it cleanly, if it runs, and starts it again. */
@@ -103,8 +83,8 @@ export class Platform {
 
   /** Ends it for good. */
   async stop(): Promise<void> {
-    await this.kill();
-    if (!this.options.dataDir) rmSync(this.dataDir, { recursive: true, force: true });
+    await this.process?.kill();
+    this.temporary?.remove();
   }
 
   /** Sends a request below /api/v1, with the admin token unless `init` has headers of its own. */
@@ -127,6 +107,32 @@ export class Platform {
   publish(context: string, release: object): Promise<Answer> {
     const path = `/config/${encodeURIComponent(context)}/releases`;
     return this.request(path, { method: 'POST', body: JSON.stringify(release) });
+  }
+
+  /** Logs in as the admin, and gives the headers that carry the login. */
+  async logIn(): Promise<Record<string, string>> {
+    const body = JSON.stringify({ username: this.username, password: this.password });
+    const answer = await this.request('/auth/login', { method: 'POST', body });
+    if (answer.status !== 200) throw new Error(`The login answered ${answer.status}: ${answer.body.detail}`);
+    return { cookie: answer.headers.getSetCookie()[0].split(';')[0] };
+  }
+
+  /** Opens the event stream. `events` grows until it ends. */
+  async follow(headers: Record<string, string> = { authorization: `Bearer ${this.token}` }) {
+    const response = await new Promise<IncomingMessage>((resolve, reject) =>
+      get(`${this.url}/api/v1/events`, { headers, agent: false }, resolve).on('error', reject),
+    );
+    const events: LiveEvent[] = [];
+    createInterface({ input: response })
+      .on('line', (line) => line.startsWith('data: ') && events.push(JSON.parse(line.slice('data: '.length))))
+      .on('error', () => undefined);
+    return { events, ended: new Promise((resolve) => response.on('close', resolve)), close: () => response.destroy() };
+  }
+
+  /** A client with the platform's own identity, for edits behind the API's back. */
+  async connectAsPlatform(keyFile = join(this.dataDir, 'platform.key')): Promise<Client> {
+    const key = await PlatformKey.load(keyFile);
+    return connect(this.connectString, { auth: [key.credential] });
   }
 }
 

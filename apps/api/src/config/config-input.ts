@@ -16,8 +16,16 @@ export const ContextName = z
 
 export const Revision = z.coerce.number().int().min(1).max(MAX_REVISION);
 
+/** zod would drop this key without a word. */
+function refuseProtoKey(set: unknown, context: z.RefinementCtx): unknown {
+  if (set instanceof Object && Object.hasOwn(set, '__proto__')) context.addIssue('cannot hold the key __proto__');
+  return set;
+}
+
 /** The contract's schema, and the rules that only the layout of the tree knows. */
-export const ValidRelease = ReleaseRequest.superRefine(({ set = {}, remove = [] }, context) => {
+export const ValidRelease = ReleaseRequest.extend({
+  set: z.preprocess(refuseProtoKey, ReleaseRequest.shape.set.unwrap()).optional(),
+}).superRefine(({ set = {}, remove = [] }, context) => {
   const refuse = (path: (string | number)[], message: string): void =>
     context.addIssue({ code: 'custom', path, message });
   for (const key of Object.keys(set)) {

@@ -1,0 +1,10 @@
+import { describeConfig } from '../../suites/api-config';
+import { describeOutages } from '../../suites/api-outages';
+import { describeRegistry } from '../../suites/api-registry';
+import { startZooKeeper } from '../../support/zookeeper';
+
+describe('the API on Apache ZooKeeper', () => {
+  describe('config', () => describeConfig(startZooKeeper));
+  describe('registry', () => describeRegistry('zookeeper', startZooKeeper));
+  describe('outages', () => describeOutages(startZooKeeper));
+});

@@ -41,23 +41,25 @@ const unusedPeers = [
   ...['@fastify/multipart', '@fastify/view', 'class-validator', 'class-transformer'],
 ];
 
-const bundle = (entryPoints, external, splitting = true) =>
+/** Nest and TypeORM go by class names. Keeping them makes every closure slow to create, so nothing else does. */
+const nestApplication = { keepNames: true };
+
+const bundle = (entryPoints, external, settings = { splitting: true }) =>
   build({
     entryPoints,
     outdir,
     chunkNames: 'chunks/[name]-[hash]',
     external: ['libsql', 'pg', ...external],
     bundle: true,
-    splitting,
     format: 'esm',
     platform: 'node',
     target: 'node20.19',
-    keepNames: true,
     banner: {
       js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
     },
     plugins: [decoratorMetadata, separateApi],
     logLevel: 'warning',
+    ...settings,
   });
 
 /** Bundled together, so that a class is the same whichever entry point it is imported from. */
@@ -68,7 +70,7 @@ const libraries = {
   server: 'libs/quorum-server/src/index.ts',
 };
 
-const bundleExample = () => bundle({ example: 'apps/example/src/main.ts' }, unusedPeers, false);
+const bundleExample = () => bundle({ example: 'apps/example/src/main.ts' }, unusedPeers, nestApplication);
 
 // The platform is usually running from the same folder by then, so nothing else there is touched.
 if (process.argv.includes('--only-example')) {
@@ -79,7 +81,7 @@ if (process.argv.includes('--only-example')) {
 rmSync(outdir, { recursive: true, force: true });
 await Promise.all([
   bundle({ cli: 'apps/cli/src/main.ts', 'member-thread': 'apps/cli/src/member-thread.ts' }, []),
-  bundle({ api: 'apps/api/src/index.ts' }, unusedPeers, false),
+  bundle({ api: 'apps/api/src/index.ts' }, unusedPeers, nestApplication),
   bundle(libraries, ['@nestjs/common', '@nestjs/core']),
   bundleExample(),
   process.argv.includes('--no-types') || buildTypes(outdir, libraries),

@@ -78,10 +78,8 @@ export class Leader implements Role, Proposer {
 
   /** Takes no more requests, and ends once those in flight are committed, so that the next leader has nothing to fetch. */
   resign(reason: string): void {
-    // A flush can lead here, so asking for another each time would never end the turn.
-    if (this.resignation !== null) return;
     this.accepting = false;
-    this.resignation = reason;
+    this.resignation ??= reason;
     this.replica.environment.requestFlush();
   }
 
@@ -111,6 +109,9 @@ export class Leader implements Role, Proposer {
       return this.listener.onEnd('it has lost its quorum');
     }
     if (this.phase === Phase.Gathering && this.hasQuorum(() => true)) this.chooseEpoch();
+    // At once, not by resigning: such a member acknowledges nothing, so what is in flight might never commit.
+    const ahead = this.bound ? this.learners.find(({ acceptedEpoch }) => acceptedEpoch > this.epoch) : undefined;
+    if (ahead !== undefined) return this.listener.onEnd(`the member ${ahead.id} has promised a later epoch`);
     if (this.phase === Phase.Discovering && this.stepDone(({ supports }) => supports)) this.adoptEpoch();
     if (this.phase === Phase.Syncing && this.stepDone(({ stage }) => stage >= Stage.Synced)) this.establish();
     if (this.phase === Phase.Broadcasting) this.commit();
@@ -269,7 +270,6 @@ export class Leader implements Role, Proposer {
 
   private advance(learner: Learner): void {
     if (learner.stage === Stage.Joined && this.bound) {
-      if (learner.acceptedEpoch > this.epoch) return this.resign(`the member ${learner.id} has promised a later epoch`);
       learner.stage = Stage.Asked;
       learner.link.send(Message.Epoch).long(this.epoch);
     }

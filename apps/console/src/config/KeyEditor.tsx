@@ -94,6 +94,7 @@ export function KeyEditor({ context, published }: { context: string; published: 
           onSaved={(key) => {
             close();
             setSaved({ key });
+            if (dialog.kind === 'add') setSearch('');
           }}
           onClose={close}
         />

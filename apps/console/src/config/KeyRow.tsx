@@ -39,7 +39,8 @@ interface KeyRowProps extends KeyActions {
 /** Scrolls the rows, and styles them all at once. */
 export const RowFrame = styled('div')(({ theme: { palette } }) => ({
   maxHeight: 'max(240px, 100vh - 340px)',
-  overflowY: 'auto',
+  overflow: 'auto',
+  '& > div': { minWidth: 560 },
   outline: 'none !important',
   '& [role=treeitem]': {
     position: 'absolute',

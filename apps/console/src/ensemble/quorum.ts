@@ -32,7 +32,7 @@ export function verdictOn(members: Member[]): Verdict {
   const serving = `${members.length - absent} of ${countOf(members.length, 'member')} serving`;
   if (!leader) return { tone: 'error', headline: 'No leader in sight', detail: serving };
   const headline = `Member ${leader.id} leads`;
-  if (members.length === 1) return { tone: 'success', headline, detail: 'It is the only member in sight' };
+  if (leader.role === 'standalone') return { tone: 'success', headline, detail: 'It runs alone' };
   return { tone: absent > 0 ? 'warning' : 'success', headline, detail: serving };
 }
 

@@ -18,8 +18,11 @@ import { StatusFilter, StatusTag } from './status';
 const SHOWN_METADATA = 4;
 
 function Metadata({ instance: { metadata, problem, path } }: { instance: Instance }): ReactElement {
-  if (problem) return <Typography sx={{ color: 'error.main' }}>{problem}</Typography>;
-  const pairs = Object.entries(metadata).map(([name, value]) => `${name}=${value}`);
+  if (problem) return <Typography sx={{ color: 'error.main' }}>Unreadable: {problem}</Typography>;
+  // Spring Cloud's mark on every healthy instance would only repeat the status.
+  const pairs = Object.entries(metadata)
+    .map(([name, value]) => `${name}=${value}`)
+    .filter((pair) => pair !== 'instance_status=UP');
   if (pairs.length === 0) return <None />;
   return (
     <Cluster>

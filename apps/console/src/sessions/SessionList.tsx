@@ -13,7 +13,9 @@ import { EmptyState } from '../ui/states';
 function Owner({ session: { own, instances, identities } }: { session: Session }): ReactElement {
   if (own) return <Tag tone="primary">This API</Tag>;
   const services = [...new Set(instances.map(({ service }) => service))];
-  if (services.length === 0 && !identities?.length) return <None />;
+  // Every client has its address as an identity, and that has a column of its own.
+  const logins = identities?.filter((identity) => !identity.startsWith('ip:')) ?? [];
+  if (services.length + logins.length === 0) return <None />;
   return (
     <Cluster>
       {services.map((service) => (
@@ -21,7 +23,7 @@ function Owner({ session: { own, instances, identities } }: { session: Session }
           {service}
         </Link>
       ))}
-      {identities?.map((identity) => (
+      {logins.map((identity) => (
         <Tag key={identity}>{identity}</Tag>
       ))}
     </Cluster>

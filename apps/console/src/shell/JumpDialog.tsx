@@ -13,11 +13,13 @@ interface Destination {
   to: string;
 }
 
+const SHOWN_MATCHES = 8;
+
 const pages = Object.values(pageGroups).flatMap((group) => group.map(({ label, to }) => ({ label, kind: 'Page', to })));
 
 function useDestinations(text: string): { destinations: Destination[]; isSearching: boolean } {
   const params = {
-    pagination: { page: 1, perPage: 4 },
+    pagination: { page: 1, perPage: 100 },
     sort: { field: 'id', order: 'ASC' as const },
     filter: { q: text },
   };
@@ -33,8 +35,12 @@ function useDestinations(text: string): { destinations: Destination[]; isSearchi
     ...(services.data ?? []).map(({ name }) => ({ label: name, kind: 'Service', to: links.service(name) })),
     ...(contexts.data ?? []).map(({ context }) => ({ label: context, kind: 'Config', to: links.config(context) })),
   ];
+  const place = ({ label }: Destination): number => label.toLowerCase().indexOf(text.toLowerCase());
   return {
-    destinations: candidates.filter(({ label }) => label.toLowerCase().includes(text.toLowerCase())),
+    destinations: candidates
+      .filter((candidate) => place(candidate) >= 0)
+      .sort((a, b) => place(a) - place(b) || a.label.length - b.label.length)
+      .slice(0, SHOWN_MATCHES),
     isSearching: services.isFetching || contexts.isFetching,
   };
 }

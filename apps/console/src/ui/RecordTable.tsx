@@ -27,6 +27,8 @@ const Scroller = styled('div')(({ theme }) => ({
   overflowX: 'auto',
   outlineOffset: -2,
   '& table': { width: '100%', borderCollapse: 'collapse' },
+  // A phone scrolls the table sideways, where wrapping would make every row tall.
+  '@media (max-width: 600px)': { '& table': { minWidth: 'max-content' } },
   '& th, & td': { padding: '10px 16px', textAlign: 'left', '&[data-align=right]': { textAlign: 'right' } },
   '& th': { color: theme.palette.text.secondary, fontSize: '0.75rem', fontWeight: 600, whiteSpace: 'nowrap' },
   '& td': { borderTop: `1px solid ${theme.palette.divider}`, maxWidth: 420, overflowWrap: 'break-word' },

@@ -1,6 +1,6 @@
 import ErrorOutlineOutlined from '@mui/icons-material/ErrorOutlineOutlined';
 import { Alert, Box, Button, Skeleton, Stack, Typography } from '@mui/material';
-import type { ReactElement, ReactNode } from 'react';
+import { useState, type ReactElement, type ReactNode } from 'react';
 import { hasCode } from '../api/http';
 
 interface EmptyStateProps {
@@ -37,14 +37,30 @@ export function Loading(): ReactElement {
   );
 }
 
+interface QueryState<Data> {
+  data?: Data;
+  error?: Error | null;
+  isFetched?: boolean;
+  refetch(): unknown;
+}
+
+/** A query without data forgets its error during each retry, which would make the page flicker. */
+export function useSteadyError({ data, error, isFetched }: QueryState<unknown>): Error | undefined {
+  const [last, setLast] = useState<Error>();
+  const steady = error ?? (data === undefined && isFetched !== false ? last : undefined);
+  if (steady !== last) setLast(steady);
+  return steady;
+}
+
 interface LoadedProps<Data> {
-  query: { data?: Data; error?: Error | null; refetch(): unknown };
+  query: QueryState<Data>;
   children: (data: Data) => ReactNode;
 }
 
 /** Shows a query's data, or why there is none. Data that could not be refreshed stays, marked as such. */
 export function Loaded<Data>({ query, children }: LoadedProps<Data>): ReactElement {
-  const { data, error } = query;
+  const { data } = query;
+  const error = useSteadyError(query);
   const retry = (
     <Button color="inherit" variant="outlined" size="small" onClick={() => void query.refetch()}>
       Try again

@@ -13,7 +13,7 @@ import { links, useSegments } from '../ui/links';
 import { Columns, Page } from '../ui/Page';
 import { RowLink, type Column } from '../ui/RecordTable';
 import { ResourceList } from '../ui/ResourceList';
-import { EmptyState, Loaded } from '../ui/states';
+import { EmptyState, Loaded, useSteadyError } from '../ui/states';
 import { ZnodeDetails } from './ZnodeDetails';
 
 const columns: Column<ZnodeChild>[] = [
@@ -61,6 +61,7 @@ export function ZnodeBrowser(): ReactElement {
   const path = pathTo(names.length);
   const trail = names.map((_, depth) => ({ label: names[depth - 1] ?? 'Znodes', to: links.znode(pathTo(depth)) }));
   const znode = useQuery(reads.znode(path));
+  const error = useSteadyError(znode);
   return (
     <Page
       title={names.at(-1) ?? 'Znodes'}
@@ -69,7 +70,7 @@ export function ZnodeBrowser(): ReactElement {
     >
       <PathField path={path} />
       <Columns minWidth={420}>
-        {!hasCode(znode.error, 'not-found', 'invalid-request') && (
+        {!hasCode(error, 'not-found', 'invalid-request') && (
           <div>
             <ResourceList
               resource="znodes"

@@ -1,5 +1,13 @@
-import { DecodeError, ErrorCode, Op, type Reader, Span, writeMultiEnd, writeMultiHeader } from '@quorate/protocol';
-import type { Writer } from '@quorate/protocol';
+import {
+  DecodeError,
+  ErrorCode,
+  Op,
+  type Reader,
+  Span,
+  writeMultiEnd,
+  writeMultiHeader,
+  type Writer,
+} from '@quorate/protocol';
 import type { DataTree } from './data-tree';
 import { readSession, type Session } from './sessions';
 import { TxnType } from './transactions';

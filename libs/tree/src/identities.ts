@@ -2,6 +2,9 @@ import { type Acl, type Identity, Permission, Reader, Span, Writer } from '@quor
 import ipaddr from 'ipaddr.js';
 import { AclList } from './acl-list';
 
+/** Each `auth` entry becomes all of the caller's identities, so a small ACL could otherwise grow without bound. */
+const MAX_EXPANDED_BYTES = 1 << 20;
+
 type Network = [address: ipaddr.IPv4 | ipaddr.IPv6, bits: number];
 
 function parseNetwork(id: string): Network | null {
@@ -54,6 +57,8 @@ export class Identities {
   resolve(requested: readonly Acl[]): AclList | null {
     const distinct = new Map(requested.map((entry) => [`${entry.perms} ${entry.scheme} ${entry.id}`, entry]));
     const authenticated = this.list.filter(({ scheme }) => scheme === 'digest');
+    const expansions = [...distinct.values()].filter(({ scheme }) => scheme === 'auth').length;
+    if (expansions * this.encoded.length > MAX_EXPANDED_BYTES) return null;
     const entries: Acl[] = [];
     for (const entry of distinct.values()) {
       if (entry.scheme === 'auth' ? authenticated.length === 0 : !isValidEntry(entry)) return null;

@@ -7,6 +7,9 @@ import { type Session, writeSession } from './sessions';
 import { TxnType } from './transactions';
 import { WriteRequest } from './write-request';
 
+/** How much `auth` ACLs may make a multi outgrow its request. It keeps every transaction small enough to replicate. */
+const MAX_GROWTH_BYTES = 32 << 20;
+
 /**
  * Turns requests into transactions, on the leader. It starts on a tree that has applied the whole history, and
  * every transaction that it writes must be proposed, in order. Each starts with {@link begin}.
@@ -86,6 +89,7 @@ export class Preparer {
   private multi(body: Reader, caller: Caller, txn: Writer): void {
     const start = txn.length;
     let error = ErrorCode.Ok;
+    const maxBytes = body.remaining + MAX_GROWTH_BYTES;
     let steps = 0;
     let failedStep = 0;
     txn.byte(TxnType.Multi);
@@ -95,6 +99,7 @@ export class Preparer {
       const request = this.request.decode(op, body, true);
       if (error !== ErrorCode.Ok) continue;
       error = this.rules.prepare(request, caller, this.timeMs, txn);
+      if (txn.length - start > maxBytes) error = ErrorCode.BadArguments;
       failedStep = steps;
     }
     this.pending.finishUndo(error !== ErrorCode.Ok);

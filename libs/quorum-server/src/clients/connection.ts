@@ -82,9 +82,7 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
       try {
         this.read(chunk);
       } catch (error) {
-        if (!(error instanceof DecodeError)) throw error;
-        this.clients.onBadClient(this, error.message);
-        this.close();
+        this.closeIfMalformed(error);
       }
     });
   }
@@ -248,10 +246,20 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
   }
 
   private answerAuth(xid: number, request: Reader): void {
-    const identities = authenticate(this.identities, request, this.clients.settings.superDigest);
-    this.reply(xid, 0, identities === null ? ErrorCode.AuthFailed : ErrorCode.Ok);
-    if (identities === null) this.close();
-    else this.identities = identities;
+    try {
+      const identities = authenticate(this.identities, request, this.clients.settings.superDigest);
+      this.reply(xid, 0, identities === null ? ErrorCode.AuthFailed : ErrorCode.Ok);
+      if (identities === null) this.close();
+      else this.identities = identities;
+    } catch (error) {
+      this.closeIfMalformed(error);
+    }
+  }
+
+  private closeIfMalformed(error: unknown): void {
+    if (!(error instanceof DecodeError)) throw error;
+    this.clients.onBadClient(this, error.message);
+    this.close();
   }
 
   private reply(xid: number, zxid: number, error: ErrorCode): void {

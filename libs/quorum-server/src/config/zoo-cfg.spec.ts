@@ -1,0 +1,92 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { scratchDir } from '../testing/fixture';
+import { resolveSettings } from './options';
+import { readZooCfg } from './zoo-cfg';
+
+const SERVERS = 'server.1=127.0.0.1:2888:3888\nserver.2=127.0.0.1:2889:3889\n';
+
+/** `DIR` stands for the data directory. */
+async function read(text: string, myid?: string | Buffer, encoding: BufferEncoding = 'utf8') {
+  const directory = scratchDir();
+  writeFileSync(join(directory, 'zoo.cfg'), text.replace('DIR', directory), encoding);
+  if (myid !== undefined) writeFileSync(join(directory, 'myid'), myid);
+  const { options, warnings } = await readZooCfg(join(directory, 'zoo.cfg'));
+  return { ...resolveSettings(options), dataDir: options.dataDir.replace(directory, 'DIR'), log: null, warnings };
+}
+
+test("the sample file gets ZooKeeper's defaults, without a warning", async () => {
+  const text =
+    '# comment\ntickTime=2000\ninitLimit=10\nsyncLimit=5\ndataDir=DIR\nclientPort=2181\nautopurge.purgeInterval=1\n';
+  expect(await read(text)).toMatchObject({
+    dataDir: 'DIR',
+    clientPort: 2181,
+    clientPortAddress: '',
+    minSessionTimeoutMs: 4000,
+    maxSessionTimeoutMs: 40_000,
+    maxClientCnxns: 60,
+    warnings: [],
+  });
+});
+
+test('every form of a server line is read', async () => {
+  const lines = [
+    'server.1=localhost:1:2:participant;127.0.0.1:2181',
+    'server.2=[::1]:3:4;2182',
+    'server.7=127.0.0.2:5:6:observer',
+  ];
+  expect(await read(`dataDir=DIR\n${lines.join('\n')}`, '1')).toMatchObject({
+    myId: 1,
+    clientPort: 2181,
+    clientPortAddress: '127.0.0.1',
+    members: [
+      { id: 1, host: 'localhost', quorumPort: 1, electionPort: 2, observer: false },
+      { id: 2, host: '::1' },
+      { id: 7, observer: true },
+    ],
+  });
+});
+
+test.each([
+  ['a byte order mark', (text) => `\ufeff${text}`],
+  ['Windows line ends', (text) => text.replaceAll('\n', '\r\n')],
+  ['old Mac line ends', (text) => text.replaceAll('\n', '\r')],
+  ['stray spaces', (text) => text.replaceAll('=', ' = ').replaceAll('\n', ' \t\n\n  ')],
+  ['no last line end', (text) => text.trimEnd()],
+])('files with %s mean the same', async (_, vary) => {
+  const text = `dataDir=DIR\nclientPort=2181\n${SERVERS}`;
+  expect(await read(vary(text), vary('2\n'))).toEqual(await read(text, '2\n'));
+});
+
+test('a key that has no effect is named', async () => {
+  const { warnings } = await read('dataDir=DIR\nclientPort=1\nticktime=5');
+  expect(warnings).toEqual([expect.stringContaining('ticktime has no effect')]);
+});
+
+test.each([
+  ['clientPort=2181', /dataDir is missing/],
+  ['dataDir=DIR', /clientPort is missing/],
+  ['dataDir="DIR"\nclientPort=1', /without quotes/],
+  ['dataDir=C:\\data\\zoo\nclientPort=1', /forward slashes/],
+  ['dataDir=DIR\nclientPort=2181 # clients', /clientPort is "2181 # clients".*lines of their own/],
+  ['dataDir=DIR\nclientPort=70000', /from 0 to 65535/],
+  ['dataDir=DIR\nclientPort=1\nextendedTypesEnabled=yes', /Give true or false/],
+  ['dataDir=DIR\nclientPort=1\nminSessionTimeout=90000', /minimum session timeout .* is above the maximum/],
+  ['dataDir=DIR\nclientPort=1\nsecureClientPort=2281', /secureClientPort is not supported/],
+  ['dataDir=DIR\nclientPort=1\nserver.1=host', /server\.1 is "host"\. Write it as/],
+  ['dataDir=DIR\nclientPort=1\nserver.1=a:1:2\nserver.1=b:1:2', /server\.1 is given twice/],
+  ['dataDir=DIR\nclientPort=1\nserver.1=a:1:2\nserver.2=a:1:3', /a:1 twice/],
+  ['dataDir=DIR\nclientPort=1\nserver.1=a:1:2\nserver.2=b:1:2', /QUORATE_PEER_SECRET .* node -p/],
+  ['dataDir=DIR\nclientPort=1\nserver.2=localhost:1:2\nserver.3=localhost:3:4', /id \(1\) is not among the members/],
+])('%j is refused in one line', async (text, message) => {
+  const error = await read(text, '1').catch((thrown) => thrown);
+  expect(error).toMatchObject({ name: 'StartupError', message: expect.stringMatching(message) });
+  expect(error.message).not.toContain('\n');
+});
+
+test('a missing or wrong myid, and text that is not UTF-8, are named', async () => {
+  const text = `dataDir=DIR\nclientPort=1\n${SERVERS}`;
+  await expect(read(text)).rejects.toThrow(/myid does not exist\. Put this member's number/);
+  await expect(read(text, 'one')).rejects.toThrow(/myid holds "one"/);
+  await expect(read(`\ufeff${text}`, '1', 'utf16le')).rejects.toThrow(/zoo\.cfg is not UTF-8/);
+});

@@ -1,10 +1,11 @@
 import { checkHistory } from './checks/check-history';
 import { show, Violation } from './checks/violation';
 import { Cluster } from './cluster/cluster';
+import { breakMinority } from './faults/minority';
 import { Nemesis } from './faults/nemesis';
 import { measure } from './measure';
 import { drawPlan, individualize, type Plan } from './plan';
-import { create } from './wire/build';
+import { create, setData } from './wire/build';
 import { ask, audit } from './workload/audit';
 import { ClientWorker } from './workload/client-worker';
 import { ROOT } from './workload/requests';
@@ -16,7 +17,8 @@ import { type Tally, World } from './world/world';
 const RECOVERY_MS = 10_000;
 /** How long after its timeout a silent session may last: the lease, and an election that starts the count again. */
 const EXPIRY_SLACK_MS = 3000;
-const MIN_ANSWERS = 20;
+const MIN_ANSWERS = 100;
+const PROD_EVERY_MS = 50;
 
 export interface Outcome {
   readonly seed: number;
@@ -59,6 +61,7 @@ async function play(cluster: Cluster, plan: Plan): Promise<void> {
   const workers = [...clients, ...Array.from({ length: plan.roamers }, () => new Roamer(cluster, plan.workload))];
 
   await new Nemesis(cluster, workers).rage(plan.faultyMs);
+  if (cluster.voters.length > 1 && world.dice.chance(0.4)) await demandProgressOfMajority(cluster);
   world.trace?.('run', 'every fault is cured');
   await cluster.within('the healed ensemble to recover', cluster.settled(), RECOVERY_MS);
   await demandTraffic(cluster, workers);
@@ -70,17 +73,28 @@ async function play(cluster: Cluster, plan: Plan): Promise<void> {
   for (const client of clients) client.check(replayed);
 }
 
-/** Every client must get through to the healed ensemble, so that a run which did nothing cannot pass. */
+async function demandProgressOfMajority(cluster: Cluster): Promise<void> {
+  const { majority, cure } = breakMinority(cluster);
+  // Not through each of them: a leader among the rest may have a quorum, and be out of reach of one.
+  const written = Promise.any(majority.map((member) => ask(cluster, member, setData(ROOT, member.name))));
+  await cluster.within('a healthy majority to commit writes', written, RECOVERY_MS);
+  cure();
+}
+
+/** Every client must be served again. A run in which the faults let little through goes on until it has had enough. */
 async function demandTraffic(cluster: Cluster, workers: readonly Worker[]): Promise<void> {
   const before = workers.map(({ answers }) => answers);
-  const isServed = (worker: Worker, index: number): boolean => {
-    if (worker.answers === before[index] && cluster.world.dice.chance(0.1)) worker.prod();
-    return worker.answers > before[index];
-  };
-  await cluster.until('every client to be served again', () => workers.map(isServed).every(Boolean));
-  for (const worker of workers) worker.stop();
-  const answers = workers.reduce((sum, worker) => sum + worker.answers, 0);
-  if (answers < MIN_ANSWERS) throw new Violation('enough traffic', `the clients got only ${answers} answers`);
+  const total = (): number => workers.reduce((sum, { answers }) => sum + answers, 0);
+  for (const deadlineMs = cluster.nowMs + RECOVERY_MS; cluster.nowMs < deadlineMs; await cluster.pass(PROD_EVERY_MS)) {
+    const wanting = workers.filter(({ answers }, index) => answers === before[index] || total() < MIN_ANSWERS);
+    if (wanting.length === 0) return workers.forEach((worker) => worker.stop());
+    for (const worker of wanting) worker.prod();
+  }
+  const gained = workers.map(({ answers }, index) => answers - before[index]);
+  throw new Violation(
+    'enough traffic',
+    `the clients got ${total()} answers, and since the last cure ${gained.join(', ')}`,
+  );
 }
 
 /** Some clients close their sessions and some die. Either way, no session may be left. */

@@ -18,6 +18,13 @@ import { ReviewDialog } from './ReviewDialog';
 
 type OpenDialog = { kind: 'edit'; key: string } | { kind: 'add'; prefix: string } | { kind: 'review' | 'discard' };
 
+/** Most edits and releases change values alone, and the tree of keys need not be built again for those. */
+function useSameUntilChanged(keys: string[]): string[] {
+  const [kept, keep] = useState(keys);
+  if (keys.length !== kept.length || keys.some((key, index) => key !== kept[index])) keep(keys);
+  return kept;
+}
+
 export function KeyEditor({ context, published }: { context: string; published: Published }): ReactElement {
   const [draft, updateDraft] = useDraft(context);
   const [dialog, setDialog] = useState<OpenDialog>();
@@ -31,12 +38,13 @@ export function KeyEditor({ context, published }: { context: string; published: 
     [draft, values],
   );
   const needle = useDeferredValue(search.trim().toLowerCase());
-  const keys = useMemo(() => {
+  const matching = useMemo(() => {
     const all = [...values.keys(), ...[...changes.keys()].filter((key) => !values.has(key))];
     const matches = (key: string): boolean =>
       [key, values.get(key), changes.get(key)?.after].some((text) => text?.toLowerCase().includes(needle));
     return needle ? all.filter(matches) : all;
   }, [values, changes, needle]);
+  const keys = useSameUntilChanged(matching);
 
   const add = (prefix = ''): void => setDialog({ kind: 'add', prefix });
   return (

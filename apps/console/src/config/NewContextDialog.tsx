@@ -12,6 +12,8 @@ export function NewContextDialog({ onClose }: { onClose: () => void }): ReactEle
   const [profile, setProfile] = useState('');
   const navigate = useNavigate();
   const context = profile.trim() ? `${app.trim()},${profile.trim()}` : app.trim();
+  // A browser resolves these within an address, so the API would never see them.
+  const isDots = context === '.' || context === '..';
   // The API judges the name. The context itself comes into being with its first release.
   const open = useMutation({
     mutationFn: dataProvider.getConfig,
@@ -24,7 +26,7 @@ export function NewContextDialog({ onClose }: { onClose: () => void }): ReactEle
       onSubmit={() => open.mutate(context)}
       onClose={onClose}
       action={
-        <Button type="submit" variant="contained" disabled={!app.trim()} loading={open.isPending}>
+        <Button type="submit" variant="contained" disabled={!app.trim() || isDots} loading={open.isPending}>
           Continue
         </Button>
       }
@@ -34,7 +36,12 @@ export function NewContextDialog({ onClose }: { onClose: () => void }): ReactEle
         label="App"
         value={app}
         onChange={(event) => setApp(event.target.value)}
-        helperText={`The service's name, or “${SHARED_APP}” for keys that all services share.`}
+        error={isDots}
+        helperText={
+          isDots
+            ? 'A name cannot be “.” or “..”.'
+            : `The service's name, or “${SHARED_APP}” for keys that all services share.`
+        }
         autoFocus
         required
       />

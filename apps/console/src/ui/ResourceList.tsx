@@ -4,6 +4,7 @@ import { useEffect, useEffectEvent, useState, type ReactElement, type ReactNode 
 import { ListContextProvider, useListContext, useListController, type SortPayload } from 'react-admin';
 import type { ListScope, Rows } from '../api/data-provider';
 import { POLL_MS } from '../api/queries';
+import { shareRows } from '../live/share-rows';
 import { formatNumber } from './format';
 import { CardBar } from './Page';
 import { RecordTable, type Column } from './RecordTable';
@@ -42,7 +43,12 @@ function ListOfParent<Resource extends keyof Rows>(props: ResourceListProps<Reso
     storeKey: false,
     // The layout has checked the login, and the card shows an error in place of a notification.
     disableAuthentication: true,
-    queryOptions: { meta: { parent }, onError: () => undefined, ...(polled && { refetchInterval: POLL_MS }) },
+    queryOptions: {
+      meta: { parent },
+      onError: () => undefined,
+      structuralSharing: shareRows,
+      ...(polled && { refetchInterval: POLL_MS }),
+    },
   });
   const total = list.total ?? 0;
   const isFiltered = Object.keys(list.filterValues as Filters).length > 0;

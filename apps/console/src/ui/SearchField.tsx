@@ -1,6 +1,6 @@
 import Search from '@mui/icons-material/Search';
 import { Box, OutlinedInput } from '@mui/material';
-import { useEffect, useRef, type ReactElement } from 'react';
+import { useLayoutEffect, useRef, type ReactElement } from 'react';
 
 interface SearchFieldProps {
   label: string;
@@ -11,7 +11,7 @@ interface SearchFieldProps {
 /** The page's search box. The `/` key goes to it. */
 export function SearchField({ label, value, onChange }: SearchFieldProps): ReactElement {
   const input = useRef<HTMLInputElement>(null);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const onKeyDown = (event: KeyboardEvent): void => {
       if (event.key !== '/' || (event.target as Element).closest('input, textarea, [role=dialog]')) return;
       event.preventDefault();

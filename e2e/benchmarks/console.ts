@@ -1,0 +1,116 @@
+// Times the console's screens on large data, in Chromium against the built platform.
+import { Quorate } from '@quorate/sdk';
+import { launchBrowser, openConsole, type ConsoleUser } from '../support/browser';
+import { startPlatform, type Platform } from '../support/platform';
+
+const SERVICES = 2000;
+const INSTANCES_EACH = 20;
+const LARGE_SERVICE = 10_000;
+const KEYS = 20_000;
+const KEYS_PER_RELEASE = 2000;
+const ROUNDS = 7;
+
+interface Timing {
+  step: string;
+  elapsedMs: number;
+  /** Processor time of the page's thread, which other load on the machine hardly changes. */
+  busyMs: number;
+}
+
+const range = (length: number): number[] => Array.from({ length }, (_, index) => index);
+
+async function fill(platform: Platform, sdk: Quorate): Promise<void> {
+  const register = (service: string, index: number) =>
+    sdk.register({ service, address: `10.0.${index >> 8}.${index & 255}`, port: 8080, metadata: { zone: 'a' } });
+  for (const service of range(SERVICES)) {
+    await Promise.all(range(INSTANCES_EACH).map((index) => register(`service-${service}`, index)));
+  }
+  await Promise.all(range(LARGE_SERVICE).map((index) => register('large', index)));
+  for (const baseRevision of range(KEYS / KEYS_PER_RELEASE)) {
+    const keys = range(KEYS_PER_RELEASE).map((index) => [
+      `part${baseRevision}.group${index % 40}.key${index}`,
+      'value',
+    ]);
+    const { status, body } = await platform.publish('large', { baseRevision, set: Object.fromEntries(keys) });
+    if (status !== 201) throw new Error(body.detail);
+  }
+}
+
+/** One pass through the screens, from a fresh load of the page. */
+async function tour(user: ConsoleUser, sdk: Quorate, round: number, record: (timing: Timing) => void) {
+  const { page } = user;
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send('Performance.enable', { timeDomain: 'threadTicks' });
+  const busyMs = async () =>
+    (await devtools.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'ThreadTime')!.value * 1000;
+
+  /** From just before the action until the page has been drawn with `text` in an element that `selector` matches. */
+  async function time(step: string, action: () => Promise<unknown>, selector: string, text = ''): Promise<void> {
+    const busyBefore = await busyMs();
+    const start = performance.now();
+    await action();
+    await page.waitForFunction(
+      ([selector, text]) => [...document.querySelectorAll(selector)].some((node) => node.textContent.includes(text)),
+      [selector, text],
+    );
+    await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn))));
+    record({ step, elapsedMs: performance.now() - start, busyMs: (await busyMs()) - busyBefore });
+  }
+  const open = (path: string) => () => page.evaluate((hash) => (location.hash = hash), path);
+  const type = (text: string) => () => page.keyboard.insertText(text);
+  const press = (key: string) => () => page.keyboard.press(key);
+
+  await user.visit('/');
+  await time('Load the console, to the overview', () => page.reload(), 'tbody', 'large');
+  await time('Open the services', open('/services'), 'main p', '1–50 of 2,001');
+  await page.keyboard.press('/');
+  await time('Search the services', type('service-1999'), 'tbody tr:only-child');
+  await time('Open the large service', open('/services/large'), 'main p', '1–50 of 10,000');
+  await time('Show 500 instances on a page', open('/services/large?perPage=500'), 'tbody tr:nth-child(500)');
+  let added: { deregister(): Promise<void> } | undefined;
+  const register = async () => (added = await sdk.register({ service: 'large', address: '0.0.0.1', port: 1 }));
+  await time('Show a new instance atop those 500', register, 'tbody tr:first-child', '0.0.0.1');
+  await added?.deregister();
+  await time("Open the large service's znode", open('/znodes/services/large'), 'tbody', 'Ephemeral');
+  await time('Open the large context', open('/config/large'), '[role=treeitem]');
+  await page.getByRole('tree').focus();
+  await time('Go to its last key', press('End'), '[aria-selected=true]', 'key1999');
+  await page.keyboard.press('Enter');
+  await page.getByRole('textbox', { name: 'Value' }).fill(`round ${round}`);
+  await time('Save an edit to the draft', press('Enter'), '[role=treeitem]', 'Changed');
+  await user.button('Review and publish').focus();
+  await time('Open the diff', press('Enter'), 'ins');
+  await time('Publish', press('Enter'), '[role=alert]', 'Published revision');
+  await page.keyboard.press('/');
+  await time('Search the keys', type('part7.group3.key1003'), '[role=treeitem]', 'key1003');
+  await time('Open a release of 2,000 keys', open('/config/large/releases/1'), 'ins');
+  await time('Open the audit log', open('/audit'), 'tbody', 'Release');
+  await devtools.detach();
+}
+
+const platform = await startPlatform();
+const browser = await launchBrowser();
+const sdk = await Quorate.connect({ connect: platform.connectString, sessionTimeoutMs: 40_000 });
+try {
+  console.log(`Making ${SERVICES * INSTANCES_EACH + LARGE_SERVICE} instances and ${KEYS} keys`);
+  await fill(platform, sdk);
+  const user = await openConsole(browser, platform, { locale: 'en-US' });
+  await user.signIn();
+  const timings: Timing[] = [];
+  for (const round of range(ROUNDS)) await tour(user, sdk, round, (timing) => timings.push(timing));
+  const median = (step: string, field: 'elapsedMs' | 'busyMs') =>
+    Math.round(
+      timings
+        .filter((timing) => timing.step === step)
+        .map((timing) => timing[field])
+        .sort((a, b) => a - b)[ROUNDS >> 1],
+    );
+  console.table(
+    Object.fromEntries(
+      timings.map(({ step }) => [step, { 'elapsed ms': median(step, 'elapsedMs'), 'busy ms': median(step, 'busyMs') }]),
+    ),
+  );
+} finally {
+  await sdk.client.close();
+  await Promise.all([browser.close(), platform.stop()]);
+}

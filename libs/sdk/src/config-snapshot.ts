@@ -1,9 +1,4 @@
-import type { ContextState } from './layout/contexts';
-
-export interface ConfigLayer {
-  readonly context: string;
-  readonly state: ContextState;
-}
+import type { ConfigLayer } from './layer-tracker';
 
 const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 
@@ -24,13 +19,13 @@ export class ConfigSnapshot {
   get values(): Readonly<Record<string, string>> {
     if (this.merged !== undefined) return this.merged;
     const merged = Object.create(null) as Record<string, string>;
-    for (const { state } of this.layers.toReversed()) for (const [key, value] of state.values) merged[key] = value;
+    for (const { values } of this.layers.toReversed()) for (const [key, value] of values) merged[key] = value;
     return (this.merged = Object.freeze(merged));
   }
 
   /** The revision of each layer, by context; 0 for one that has had no release. */
   get revisions(): Readonly<Record<string, number>> {
-    return Object.fromEntries(this.layers.map(({ context, state }) => [context, state.marker.revision]));
+    return Object.fromEntries(this.layers.map(({ context, revision }) => [context, revision]));
   }
 
   /** The context that a key's value comes from. */
@@ -41,7 +36,7 @@ export class ConfigSnapshot {
   get(key: string): string | undefined;
   get(key: string, fallback: string): string;
   get(key: string, fallback?: string): string | undefined {
-    return this.layerOf(key)?.state.values.get(key) ?? fallback;
+    return this.layerOf(key)?.values.get(key) ?? fallback;
   }
 
   /** The fallback is for a missing key. A value that is not a decimal number throws. */
@@ -68,7 +63,7 @@ export class ConfigSnapshot {
   }
 
   private layerOf(key: string): ConfigLayer | undefined {
-    return this.layers.find(({ state }) => state.values.has(key));
+    return this.layers.find(({ values }) => values.has(key));
   }
 
   /** The value stays out of the message, which may end up in a log. */

@@ -1,6 +1,7 @@
 import { type NodeData, parentPath, pathProblem, type WriteOp } from '@quorate/client';
 import fc from 'fast-check';
 import { ConfigSnapshot } from '../config-snapshot';
+import { LayerTracker } from '../layer-tracker';
 import { contextProblem, contextState, keyOfPath, keyPath, layersOf, parseMarker } from './contexts';
 import { planRelease } from './releases';
 
@@ -23,8 +24,16 @@ class Znodes extends Map<string, NodeData> {
       }
       expect(op.version).toBe(this.get(op.path).stat.version);
       if (op.type === 'setData') this.put(op.path, op.data, op.version + 1);
-      else expect(this.delete(op.path) && ![...this.keys()].map(parentPath).includes(op.path)).toBe(true);
+      else expect(this.delete(op.path) && this.children(op.path).size === 0).toBe(true);
     }
+  }
+
+  get nodes() {
+    return this;
+  }
+
+  children(path: string) {
+    return new Set([...this.keys()].filter((other) => parentPath(other) === path));
   }
 
   get state() {
@@ -70,14 +79,21 @@ describe('releases', () => {
     fc.assert(
       fc.property(fc.array(edit, { maxLength: 6 }), (edits) => {
         const znodes = new Znodes();
+        const tracker = new LayerTracker('app');
         const wanted = new Map<string, string>();
         edits.forEach((edited, index) => {
           const set = Object.entries(edited).filter(([, value]) => value !== null);
           const remove = Object.keys(edited).filter((name) => edited[name] === null);
-          znodes.apply(planRelease(znodes.state, { revision: index + 1, set, remove }).ops);
+          const { ops } = planRelease(znodes.state, { revision: index + 1, set, remove });
+          znodes.apply(ops);
+          tracker.update(
+            znodes,
+            ops.map(({ path }) => path),
+          );
           for (const [name, value] of set) wanted.set(name, value);
           for (const name of remove) wanted.delete(name);
           expect([...znodes.state.values].sort()).toEqual([...wanted].sort());
+          expect([...tracker.layer.values].sort()).toEqual([...wanted].sort());
           expect(znodes.state.marker.revision).toBe(index + 1);
         });
       }),
@@ -111,6 +127,23 @@ describe('releases', () => {
 });
 
 describe('contexts', () => {
+  it('read the same whether followed edit by edit or read whole', () => {
+    const path = fc.constantFrom('a', 'a/b', 'a.b', 'a/b/c', 'a.b/c').map((names) => `${ROOT}/${names}`);
+    fc.assert(
+      fc.property(fc.array(fc.tuple(path, fc.constantFrom('', 'x', 'y', null)), { size: 'medium' }), (edits) => {
+        const znodes = new Znodes().put(ROOT, '');
+        const tracker = new LayerTracker('app');
+        for (const [edited, data] of edits) {
+          if (data === null && znodes.children(edited).size === 0) znodes.delete(edited);
+          if (data !== null && znodes.has(parentPath(edited))) znodes.put(edited, data);
+          tracker.update(znodes, [edited]);
+          expect([...tracker.layer.values].sort()).toEqual([...znodes.state.values].sort());
+        }
+      }),
+      { seed: 1 },
+    );
+  });
+
   it('are layered from the most particular to the shared', () => {
     expect(layersOf('orders', 'prod')).toEqual(['orders,prod', 'orders', 'application,prod', 'application']);
     expect(layersOf('application')).toEqual(['application']);
@@ -127,7 +160,7 @@ describe('contexts', () => {
 
 describe('typed values', () => {
   const snapshotOf = (value: string) =>
-    new ConfigSnapshot([{ context: 'app', state: new Znodes().put(`${ROOT}/k`, value).state }]);
+    new ConfigSnapshot([{ context: 'app', revision: 1, values: new Map([['k', value]]) }]);
 
   it('are read as people type them', () => {
     expect([' 10\r\n', '010', '-1.5e3'].map((text) => snapshotOf(text).getNumber('k'))).toEqual([10, 10, -1500]);

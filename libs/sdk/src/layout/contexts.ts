@@ -46,11 +46,8 @@ export function keyPath(contextRoot: string, key: string): string {
 }
 
 export function keyOfPath(contextRoot: string, path: string): string {
-  return path
-    .slice(contextRoot.length + 1)
-    .split('/')
-    .map(unescapeName)
-    .join('.');
+  const names = path.slice(contextRoot.length + 1);
+  return names.includes('%') ? names.split('/').map(unescapeName).join('.') : names.replaceAll('/', '.');
 }
 
 /** What the context's own znode holds. Spring Cloud ignores it. */
@@ -88,25 +85,32 @@ export interface ContextState {
   readonly holders: ReadonlyMap<string, readonly string[]>;
 }
 
-/** Interprets the znodes of the context at `path` as Spring Cloud does. */
+/** As in Spring Cloud, an empty znode with children gives no key; unless the marker says that it does. */
+export function holdsValue({ data }: NodeData, hasChildren: boolean, isEmptyKey: boolean): boolean {
+  return data.length > 0 || !hasChildren || isEmptyKey;
+}
+
+/** A key's value: that of the last written of its holders. */
+export function newestValue(holders: readonly string[], nodes: ReadonlyMap<string, NodeData>): string | undefined {
+  const zxidOf = (path: string): number => nodes.get(path)?.stat.mzxid ?? 0;
+  const byAge = (first: string, second: string): number => zxidOf(second) - zxidOf(first) || (first < second ? -1 : 1);
+  const [newest] = holders.length > 1 ? holders.toSorted(byAge) : holders;
+  return nodes.get(newest)?.data.toString();
+}
+
+/** Interprets the znodes of the context at `path`. */
 export function contextState(path: string, nodes: ReadonlyMap<string, NodeData>): ContextState {
   const marker = parseMarker(nodes.get(path)?.data);
   const emptyKeys = new Set(marker.emptyKeys);
   const parents = new Set(Array.from(nodes.keys(), parentPath));
-  const values = new Map<string, string>();
   const holders = new Map<string, string[]>();
-  for (const [nodePath, { data, stat }] of nodes) {
-    if (nodePath === path) continue;
+  for (const [nodePath, node] of nodes) {
     const key = keyOfPath(path, nodePath);
-    if (data.length === 0 && parents.has(nodePath) && !emptyKeys.has(key)) continue;
-    const rivals = holders.get(key) ?? [];
-    const beats = (rival: string): boolean => {
-      const lead = stat.mzxid - (nodes.get(rival)?.stat.mzxid ?? 0);
-      return lead > 0 || (lead === 0 && nodePath > rival);
-    };
-    if (rivals.every(beats)) values.set(key, data.toString());
-    holders.set(key, [...rivals, nodePath]);
+    if (nodePath === path || !holdsValue(node, parents.has(nodePath), emptyKeys.has(key))) continue;
+    holders.set(key, [...(holders.get(key) ?? []), nodePath]);
   }
+  const values = new Map<string, string>();
+  for (const [key, paths] of holders) values.set(key, newestValue(paths, nodes) ?? '');
   return { path, marker, values, nodes, holders };
 }
 

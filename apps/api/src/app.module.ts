@@ -9,6 +9,7 @@ import { LiveEvents } from './events/live-events';
 import { OPTIONS, type ApiOptions } from './options';
 import { OverviewModule } from './overview/overview.module';
 import { Acls } from './platform/acls';
+import { TREE_ID } from './platform/bootstrap';
 import { EnsembleLink } from './platform/ensemble-link';
 import { PlatformKey } from './platform/platform-key';
 import { ServicesModule } from './services/services.module';
@@ -20,6 +21,7 @@ export interface Foundations {
   key: PlatformKey;
   link: EnsembleLink;
   acls: Acls;
+  treeId: string;
   database: Database;
 }
 
@@ -36,12 +38,13 @@ export interface Foundations {
   ],
 })
 export class AppModule {
-  static on({ options, key, link, acls, database }: Foundations): DynamicModule {
+  static on({ options, key, link, acls, treeId, database }: Foundations): DynamicModule {
     const providers = [
       { provide: OPTIONS, useValue: options },
       { provide: PlatformKey, useValue: key },
       { provide: EnsembleLink, useValue: link },
       { provide: Acls, useValue: acls },
+      { provide: TREE_ID, useValue: treeId },
       { provide: Database, useValue: database },
       LiveEvents,
     ];

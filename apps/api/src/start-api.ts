@@ -40,10 +40,10 @@ export async function startApi(options: ApiOptions): Promise<RunningApi> {
     closers.push(() => client.close());
     logConnection(client, options.log);
     const link = new EnsembleLink(client);
-    const acls = await link.run(() => bootstrap(client, key, options));
+    const { acls, treeId } = await link.run(() => bootstrap(client, key, options));
     await link.run(() => followTrust(client, acls));
 
-    const app = await createHttpServer(AppModule.on({ options, key, link, acls, database }), options);
+    const app = await createHttpServer(AppModule.on({ options, key, link, acls, treeId, database }), options);
     closers.push(() => closeHttpServer(app));
     const url = await listen(app, options);
     for (const warning of await app.get(AclGaps).describe()) options.log('warn', warning);

@@ -65,7 +65,7 @@ describe('stock clients on quorate start', () => {
   });
 });
 
-it('joins a ZooKeeper that is in use, changing no ACL and saying what is open and what to allow', async () => {
+it('joins a ZooKeeper that is in use, changing no ACL and saying what is open and how to close it', async () => {
   const zookeeper = await startZooKeeper({ '4lw.commands.whitelist': 'srvr' });
   const client = await connect(zookeeper.connectString);
   let platform: Platform | undefined;
@@ -94,6 +94,14 @@ it('joins a ZooKeeper that is in use, changing no ACL and saying what is open an
       status: 501,
       detail: expect.stringContaining('4lw.commands.whitelist'),
     });
+
+    for (const warning of (await platform.get('/overview')).warnings) {
+      await zkCli(zookeeper.connectString, ...warning.split('zkCli.sh: ')[1].split(' '));
+    }
+    expect((await platform.get('/overview')).warnings).toEqual([]);
+    await expect(client.setData('/config/orders/db.url', '')).rejects.toMatchObject({ code: 'NoAuth' });
+    expect((await platform.publish('orders', { baseRevision: 3, set: { 'db.url': 'pg://d' } })).status).toBe(201);
+    expect((await client.getData('/config/orders/db.url')).data.toString()).toBe('pg://d');
   } finally {
     await Promise.all([client.close(), platform?.stop()]);
     await zookeeper.stop();

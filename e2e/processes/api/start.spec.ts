@@ -1,11 +1,11 @@
-import { spawnSync } from 'node:child_process';
-import { chmodSync, copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { connect } from '@quorate/client';
 import { built, type TempDir, tempDir } from '../../support/files';
-import { type Platform, startPlatform, startQuorate } from '../../support/platform';
+import { Platform, startPlatform, startQuorate } from '../../support/platform';
 import { freePort } from '../../support/ports';
 import { run } from '../../support/processes';
+import { startQuorumServer } from '../../support/server';
 
 let running: Platform;
 let directory: TempDir;
@@ -52,16 +52,18 @@ describe('quorate start names the cause and the cure of', () => {
     expect(await refusal(['--data-dir', join(directory.path, 'file')])).toMatch(/it is a file.*--data-dir/);
   });
 
-  it('a data directory that it may not read', () => {
-    const dataDir = join(directory.path, 'closed');
-    mkdirSync(dataDir, { mode: 0 });
+  it('a data directory that it may not read', async () => {
+    const inDirectory = (name: string) => join(directory.path, name);
+    mkdirSync(inDirectory('closed'), { mode: 0 });
+    // Root may read anything. So under root the command runs as nobody, from a copy that nobody can reach.
+    const dropRoot = 'data:text/javascript,if (process.getuid() === 0) process.setuid(65534)';
+    for (const name of ['cli.js', 'chunks']) cpSync(built(name), inDirectory(name), { recursive: true });
+    writeFileSync(inDirectory('package.json'), '{"type": "module"}');
     chmodSync(directory.path, 0o755);
-    // Root may read anything, so under root the command runs as nobody.
-    const user = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : {};
-    const args = [built('cli.js'), 'start', '--data-dir', dataDir, '--port', '0', '--http-port', '0'];
-    const { status, stderr } = spawnSync(process.execPath, args, { ...user, encoding: 'utf8' });
-    chmodSync(dataDir, 0o700);
-    expect([status, stderr]).toEqual([1, expect.stringMatching(/^quorate: .*permission denied.*--data-dir\.\n$/)]);
+    const args = ['start', '--data-dir', inDirectory('closed'), '--port', '0', '--http-port', '0'];
+    const { code, stderr } = await run(process.execPath, ['--import', dropRoot, inDirectory('cli.js'), ...args]);
+    chmodSync(inDirectory('closed'), 0o700);
+    expect([code, stderr]).toEqual([1, expect.stringMatching(/^quorate: .*permission denied.*--data-dir\.\n$/)]);
   });
 
   it('an ensemble that does not answer', async () => {
@@ -114,6 +116,47 @@ describe('quorate start', () => {
     } finally {
       await first.stop();
     }
+  });
+
+  it("keeps each ensemble's releases apart, and the password, when one data directory serves two", async () => {
+    const server = await startQuorumServer();
+    const embedded = new Platform({ dataDir: directory.path });
+    const connected = new Platform({ dataDir: directory.path, connect: server.connectString });
+    try {
+      for (const [platform, key] of [
+        [embedded, 'first'],
+        [connected, 'second'],
+      ] as const) {
+        await platform.start();
+        await platform.publish('orders', { baseRevision: 0, set: { [key]: '1' } });
+        expect(await platform.get('/config/orders/releases')).toMatchObject([{ summary: `Added ${key}` }]);
+        await platform.kill('SIGTERM');
+      }
+      expect(connected.password).toBe(embedded.password);
+      await embedded.start();
+      expect(await embedded.get('/config/orders/releases/1')).toMatchObject({ summary: 'Added first' });
+      expect(await embedded.get('/audit')).toHaveLength(2);
+    } finally {
+      await Promise.all([embedded.stop(), connected.stop(), server.stop()]);
+    }
+  });
+
+  it('gives up on a release that a server with a lower frame limit keeps dropping', async () => {
+    const server = await startQuorumServer({ maxFrameBytes: 4000 });
+    const platform = new Platform({ connect: server.connectString });
+    try {
+      await platform.start();
+      expect((await platform.publish('orders', { baseRevision: 0, set: { a: 'x'.repeat(5000) } })).status).toBe(504);
+      expect((await platform.publish('orders', { baseRevision: 0, set: { a: 'x' } })).status).toBe(201);
+    } finally {
+      await Promise.all([platform.stop(), server.stop()]);
+    }
+  });
+
+  it('serves a hundred clients from one address', async () => {
+    const clients = await Promise.all(Array.from({ length: 100 }, () => connect(running.connectString)));
+    expect((await running.request('/sessions')).headers.get('x-total-count')).toBe('101');
+    await Promise.all(clients.map((client) => client.close()));
   });
 
   it('runs a member with TTL nodes, whose root only trusted clients may use', async () => {

@@ -6,6 +6,8 @@ export class AuditEntity {
   /** The order of arrival, which is the order of the outbox. */
   @PrimaryGeneratedColumn() sequence!: number;
   @Column('text') id!: string;
+  /** One database may serve one ensemble after another, and each counts its revisions from 1. */
+  @Column('text', { name: 'tree_id' }) treeId!: string;
   /** ISO 8601 in UTC, which sorts as text. */
   @Column('text') time!: string;
   @Column('text', { nullable: true }) actor!: string | null;
@@ -31,6 +33,7 @@ export class AuditChangesEntity {
 /** A context's values as of its last outside edit. It only spares replaying the context's history from the start. */
 @Entity('config_checkpoint')
 export class ConfigCheckpointEntity {
+  @PrimaryColumn('text', { name: 'tree_id' }) treeId!: string;
   @PrimaryColumn('text') context!: string;
   @Column('integer') revision!: number;
   /** The [key, value] pairs, as JSON. */

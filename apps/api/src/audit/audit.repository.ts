@@ -1,8 +1,9 @@
-import { Injectable } from '@nestjs/common';
+import { Inject, Injectable } from '@nestjs/common';
 import type { AuditDetail, AuditQuery, AuditRow, KeyChange, ReleaseQuery } from '@quorate/contract';
 import { LessThan, type EntityTarget, type ObjectLiteral, type SelectQueryBuilder } from 'typeorm';
 import { Database } from '../database/database';
 import type { Page } from '../http/paging';
+import { TREE_ID } from '../platform/bootstrap';
 import { applyChanges, changesBetween, detailOf, printable, type AuditRecord } from './audit-record';
 import { AuditChangesEntity, AuditEntity, ConfigCheckpointEntity } from './audit.entities';
 
@@ -13,7 +14,10 @@ const ROW_FIELDS = [
 
 @Injectable()
 export class AuditRepository {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    @Inject(TREE_ID) private readonly treeId: string,
+  ) {}
 
   /** Stores records in their order. One that is already there is skipped, so a crash or a second copy may repeat this. */
   async append(records: AuditRecord[]): Promise<void> {
@@ -41,20 +45,31 @@ export class AuditRepository {
   }
 
   listRevisions(context: string, query: ReleaseQuery): Promise<Page<AuditRow>> {
-    return this.page(this.rows().where('audit.target = :context AND audit.revision > 0', { context }), query, [
-      'revision',
-    ]);
+    return this.page(this.revisionsOf(context).andWhere('audit.revision > 0'), query, ['revision', 'sequence']);
   }
 
-  async find(where: { id: string } | { target: string; revision: number }): Promise<AuditDetail | undefined> {
-    const row = await selectRow(this.rows().where(where)).getRawOne<AuditRow>();
-    if (!row) return undefined;
-    const stored = await this.database.source.manager.findOneBy(AuditChangesEntity, { id: row.id });
-    return { ...row, changes: stored ? (JSON.parse(stored.changes) as KeyChange[]) : [] };
+  find(id: string): Promise<AuditDetail | undefined> {
+    return this.withChanges(this.rows().where({ id }));
+  }
+
+  /** An ensemble that was restored from a backup counts some revisions again. The later one is the true one. */
+  findRevision(context: string, revision: number): Promise<AuditDetail | undefined> {
+    return this.withChanges(this.revisionsOf(context).andWhere({ revision }).orderBy('audit.sequence', 'DESC'));
   }
 
   private rows(): SelectQueryBuilder<AuditEntity> {
     return this.database.source.createQueryBuilder(AuditEntity, 'audit');
+  }
+
+  private revisionsOf(context: string): SelectQueryBuilder<AuditEntity> {
+    return this.rows().where({ treeId: this.treeId, target: context });
+  }
+
+  private async withChanges(rows: SelectQueryBuilder<AuditEntity>): Promise<AuditDetail | undefined> {
+    const row = await selectRow(rows).getRawOne<AuditRow>();
+    if (!row) return undefined;
+    const stored = await this.database.source.manager.findOneBy(AuditChangesEntity, { id: row.id });
+    return { ...row, changes: stored ? (JSON.parse(stored.changes) as KeyChange[]) : [] };
   }
 
   private async page(
@@ -64,13 +79,16 @@ export class AuditRepository {
   ): Promise<Page<AuditRow>> {
     const wanted = q?.trim().toLowerCase();
     if (wanted) rows.andWhere("audit.search LIKE :q ESCAPE '!'", { q: `%${wanted.replace(/[!%_]/g, '!$&')}%` });
-    const counted = await rows.clone().select('COUNT(*)', 'total').getRawOne<{ total: number | string }>();
-    for (const field of sortFields) rows.addOrderBy(`audit.${field}`, order === 'asc' ? 'ASC' : 'DESC');
-    const items = await selectRow(rows)
-      .offset((page - 1) * perPage)
-      .limit(perPage)
-      .getRawMany<AuditRow>();
-    return { items, total: Number(counted?.total) };
+    const counting = rows.clone().select('COUNT(*)', 'total');
+    const [direction, nulls] = order === 'asc' ? (['ASC', 'NULLS FIRST'] as const) : (['DESC', 'NULLS LAST'] as const);
+    // The two databases put nulls at opposite ends by default.
+    for (const field of sortFields) rows.addOrderBy(`audit.${field}`, direction, field === 'actor' ? nulls : undefined);
+    const skipped = (page - 1) * perPage;
+    const items = await selectRow(rows).offset(skipped).limit(perPage).getRawMany<AuditRow>();
+    // A search that fills no page has read the whole table already, and counting would read it again.
+    const isLastPage = items.length < perPage && (items.length > 0 || page === 1);
+    const total = isLastPage ? skipped + items.length : (await counting.getRawOne<{ total: unknown }>())?.total;
+    return { items, total: Number(total) };
   }
 
   /** The changes go in first, so that a row is never seen without them. */
@@ -85,7 +103,11 @@ export class AuditRepository {
       AuditEntity,
       details.map(({ changes, ...row }) => {
         const texts = [row.actor, row.action, row.target, row.comment, row.summary, ...changes.map(({ key }) => key)];
-        return { ...row, search: texts.map((text) => printable(text ?? '').toLowerCase()).join('\n') };
+        return {
+          ...row,
+          treeId: this.treeId,
+          search: texts.map((text) => printable(text ?? '').toLowerCase()).join('\n'),
+        };
       }),
     );
   }
@@ -99,20 +121,20 @@ export class AuditRepository {
   private async appendOutsideEdit(record: AuditRecord, entries: [string, string][], revision: number): Promise<void> {
     const before = await this.valuesBefore(record.target, revision);
     await this.insert([detailOf(record, changesBetween(before, new Map(entries)))]);
-    const checkpoint = { context: record.target, revision, entries: JSON.stringify(entries) };
-    await this.database.source.manager.upsert(ConfigCheckpointEntity, checkpoint, ['context']);
+    const checkpoint = { treeId: this.treeId, context: record.target, revision, entries: JSON.stringify(entries) };
+    await this.database.source.manager.upsert(ConfigCheckpointEntity, checkpoint, ['treeId', 'context']);
   }
 
   private async valuesBefore(context: string, revision: number): Promise<Map<string, string>> {
     const checkpoint = await this.database.source.manager.findOneBy(ConfigCheckpointEntity, {
+      treeId: this.treeId,
       context,
       revision: LessThan(revision),
     });
-    const later = await this.rows()
+    const later = await this.revisionsOf(context)
       .innerJoin(AuditChangesEntity, 'body', 'body.id = audit.id')
       .select('body.changes', 'changes')
-      .where('audit.target = :context AND audit.revision > :from AND audit.revision < :revision')
-      .setParameters({ context, from: checkpoint?.revision ?? 0, revision })
+      .andWhere('audit.revision > :from AND audit.revision < :revision', { from: checkpoint?.revision ?? 0, revision })
       .orderBy('audit.revision')
       .getRawMany<{ changes: string }>();
     const values = new Map(JSON.parse(checkpoint?.entries ?? '[]') as [string, string][]);

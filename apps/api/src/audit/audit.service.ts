@@ -18,7 +18,7 @@ export class AuditService {
   }
 
   async get(id: string): Promise<AuditDetail> {
-    const row = await this.read(() => this.repository.find({ id }));
+    const row = await this.read(() => this.repository.find(id));
     if (!row) throw new ApiProblem('not-found', `The audit log has no row ${id}.`);
     return row;
   }
@@ -28,7 +28,7 @@ export class AuditService {
   }
 
   findRevision(context: string, revision: number): Promise<AuditDetail | undefined> {
-    return this.read(() => this.repository.find({ target: context, revision }));
+    return this.read(() => this.repository.findRevision(context, revision));
   }
 
   private async read<Result>(query: () => Promise<Result>): Promise<Result> {

@@ -12,9 +12,10 @@ import { EnsembleLink } from '../platform/ensemble-link';
 import { readOrCreatePrivateFile } from '../platform/private-file';
 import { ignoring, readJson, USERS_PATH } from '../platform/private-nodes';
 import { Logins } from './logins';
-import { generatePassword, hashPassword, type PasswordHash } from './passwords';
+import { generatePassword, hashPassword, verifyPassword, type PasswordHash } from './passwords';
 
 const ADMIN = 'admin';
+const MIN_PASSWORD_LENGTH = 12;
 const USERNAME = /^\w[\w.@-]*$/;
 
 export interface User {
@@ -58,8 +59,14 @@ export class Users {
     const exists = (await this.find(ADMIN)) !== undefined;
     if (exists && !this.options.resetAdminPassword) return existsSync(passwordFile) ? { passwordFile } : {};
 
-    await rm(passwordFile, { force: true });
+    // Otherwise a file that is there is kept: it may be all that remembers the password of another ensemble.
+    if (this.options.resetAdminPassword) await rm(passwordFile, { force: true });
     const password = await readOrCreatePrivateFile(passwordFile, generatePassword);
+    if (password.length < MIN_PASSWORD_LENGTH) {
+      throw new Error(
+        `${passwordFile} holds fewer than ${MIN_PASSWORD_LENGTH} characters. Delete it to get a new one.`,
+      );
+    }
     const user: User = { role: 'admin', password: await hashPassword(password) };
     const [path, data] = [childPath(USERS_PATH, ADMIN), JSON.stringify(user)];
     const reset = this.outbox.enclose(userRecord('auth.password-reset', ADMIN, null));
@@ -67,9 +74,11 @@ export class Users {
       ? [{ type: 'setData', path, data }, ...reset.ops]
       : [{ type: 'create', path, data, acl: this.acls.of('private') }];
     await this.link.run(() => this.client.multi(ops).catch(ignoring('NodeExists')));
-    await this.logins.endAllOf(ADMIN);
+    if (exists) await this.logins.endAllOf(ADMIN);
 
-    if ((await this.find(ADMIN))?.password.hash === user.password.hash) return { password, passwordFile };
+    const stored = (await this.find(ADMIN))?.password;
+    if (stored?.hash === user.password.hash || (await verifyPassword(password, stored)))
+      return { password, passwordFile };
     // Another copy of the API was first, and has printed its own.
     await rm(passwordFile);
     return {};

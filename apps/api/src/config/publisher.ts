@@ -16,7 +16,7 @@ import { keepsChanging, MAX_ATTEMPTS, RevisionWriter, type RevisionDraft } from 
 interface Publication {
   readonly context: string;
   readonly request: ReleaseRequest;
-  readonly origin: Pick<AuditRecord, 'id' | 'time' | 'actor' | 'clientAddress'>;
+  readonly origin: Pick<AuditRecord, 'id' | 'actor' | 'clientAddress'>;
   /** The revision that a multi without an answer may have made. */
   inDoubt?: AuditRecord;
   /** The caller has had its answer, so no multi may be sent any more. */
@@ -32,7 +32,7 @@ export class Publisher {
   ) {}
 
   async publish(context: string, request: ReleaseRequest, { username, address }: Caller): Promise<AuditDetail> {
-    const origin = { id: randomUUID(), time: new Date().toISOString(), actor: username, clientAddress: address };
+    const origin = { id: randomUUID(), actor: username, clientAddress: address };
     const publication: Publication = { context, request, origin, answered: false };
     try {
       const record = await this.link.run(() => this.commit(publication));
@@ -84,7 +84,7 @@ export class Publisher {
     }
   }
 
-  private draft(base: ContextView, { request, origin }: Publication): RevisionDraft {
+  private draft(base: ContextView, { request, origin, inDoubt }: Publication): RevisionDraft {
     const revision = base.head.revision + 1;
     const { changes, ops } = planRelease(base.state, {
       revision,
@@ -94,11 +94,12 @@ export class Publisher {
       acl: this.acls.of('config'),
     });
     const comment = request.comment?.trim() || null;
+    const time = inDoubt?.time ?? new Date().toISOString();
     return {
       base,
       ops,
       values: applyChanges(new Map(base.state.values), changes),
-      record: { ...origin, action: 'config.release', target: base.name, revision, comment, changes },
+      record: { ...origin, time, action: 'config.release', target: base.name, revision, comment, changes },
     };
   }
 }

@@ -6,13 +6,15 @@ export class CreateAuditLog implements MigrationInterface {
   readonly name = 'CreateAuditLog1799107200000';
 
   async up(runner: QueryRunner): Promise<void> {
-    const counter = runner.dataSource.options.type === 'postgres' ? 'bigint GENERATED ALWAYS AS IDENTITY' : 'integer';
+    const isPostgres = runner.dataSource.options.type === 'postgres';
+    const counter = isPostgres ? 'bigint GENERATED ALWAYS AS IDENTITY' : 'integer';
     for (const statement of [
       `CREATE TABLE database_identity (id text PRIMARY KEY)`,
       `INSERT INTO database_identity (id) VALUES ('${randomUUID()}')`,
       `CREATE TABLE audit (
          sequence ${counter} PRIMARY KEY,
          id text NOT NULL UNIQUE,
+         tree_id text NOT NULL,
          time text NOT NULL,
          actor text,
          client_address text,
@@ -24,12 +26,17 @@ export class CreateAuditLog implements MigrationInterface {
          change_count integer NOT NULL,
          search text NOT NULL)`,
       `CREATE INDEX audit_by_time ON audit (time, sequence)`,
-      `CREATE INDEX audit_by_actor ON audit (actor, time, sequence)`,
+      `CREATE INDEX audit_by_actor ON audit (actor ${isPostgres ? 'NULLS FIRST' : ''}, time, sequence)`,
       `CREATE INDEX audit_by_action ON audit (action, time, sequence)`,
       `CREATE INDEX audit_by_target ON audit (target, time, sequence)`,
-      `CREATE INDEX audit_by_revision ON audit (target, revision)`,
+      `CREATE INDEX audit_by_revision ON audit (tree_id, target, revision, sequence)`,
       `CREATE TABLE audit_changes (id text PRIMARY KEY, changes text NOT NULL)`,
-      `CREATE TABLE config_checkpoint (context text PRIMARY KEY, revision integer NOT NULL, entries text NOT NULL)`,
+      `CREATE TABLE config_checkpoint (
+         tree_id text NOT NULL,
+         context text NOT NULL,
+         revision integer NOT NULL,
+         entries text NOT NULL,
+         PRIMARY KEY (tree_id, context))`,
     ]) {
       await runner.query(statement);
     }

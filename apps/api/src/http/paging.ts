@@ -32,8 +32,25 @@ export function pageOf<Field extends string, Item extends Record<Field, Sortable
     (item) => !wanted || searchedTexts(item).some((text) => text?.toLowerCase().includes(wanted)),
   );
   const direction = order === 'asc' ? 1 : -1;
-  matches.sort((a, b) => direction * (compare(a[sort], b[sort]) || (a.id < b.id ? -1 : 1)));
-  return { items: matches.slice((page - 1) * perPage, page * perPage), total: matches.length };
+  const first = firstOf(
+    matches,
+    page * perPage,
+    (a, b) => direction * (compare(a[sort], b[sort]) || (a.id < b.id ? -1 : 1)),
+  );
+  return { items: first.slice((page - 1) * perPage), total: matches.length };
+}
+
+/** The first `count` items in this order. Comparing text is costly, and most items need only one comparison here. */
+function firstOf<Item>(items: Item[], count: number, order: (a: Item, b: Item) => number): Item[] {
+  let kept: Item[] = [];
+  let last: Item | undefined;
+  for (const item of items) {
+    if (last !== undefined && order(item, last) > 0) continue;
+    if (kept.push(item) < 2 * count) continue;
+    kept = kept.sort(order).slice(0, count);
+    last = kept[count - 1];
+  }
+  return kept.sort(order).slice(0, count);
 }
 
 const totalInHeader: NestInterceptor<Page<unknown>, unknown[]> = {

@@ -32,6 +32,8 @@ export class ProblemFilter implements ExceptionFilter {
 
 export function sendProblem(reply: FastifyReply, problem: ApiProblem): void {
   if (problem.code === 'unauthenticated') reply.header('www-authenticate', 'Bearer');
+  // Fastify would hang up on a client that is still sending, which then sees a broken pipe and not this answer.
+  if (problem.code === 'too-large') reply.removeHeader('connection');
   reply.code(PROBLEM_STATUS[problem.code]).type(PROBLEM_CONTENT_TYPE).send(JSON.stringify(problem));
 }
 

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Permission, type Acl } from '@quorate/client';
 import { CONFIG_ROOT, contextPath, SECRETS_ROOT, SERVICES_ROOT } from '@quorate/sdk';
 import { ContextCache } from '../config/context-cache';
-import { Acls, worldPermissions } from '../platform/acls';
+import { Acls, worldPermissions, type NodeKind } from '../platform/acls';
 import { EnsembleLink } from '../platform/ensemble-link';
 import { ignoring } from '../platform/private-nodes';
 import { Registry } from '../services/registry';
@@ -30,15 +30,18 @@ export class AclGaps {
       ]),
     );
     const denied = [...this.contexts.denied, ...this.registry.denied];
-    const grant = `Grant digest:${this.acls.of('private')[0].id}:cdrwa`;
-    const takeOver = `${grant} alone, and restart the API, to let the platform guard it.`;
+    const cure = (target: string, kind: NodeKind): string =>
+      `To close it, run in zkCli.sh: setAcl ${target} ${aclText(this.acls.of(kind))}`;
     return [
-      services.length > 0 && `Anyone who reaches the ensemble may register below ${SERVICES_ROOT}. ${takeOver}`,
+      services.length > 0 &&
+        `Anyone who reaches the ensemble may register below ${SERVICES_ROOT}. ${cure(SERVICES_ROOT, 'folder')}`,
       config.length > 0 &&
         `Anyone who reaches the ensemble may change ${listOf(config)}, while keys that Quorate adds can be read ` +
-          `only from the trusted networks. ${takeOver}`,
-      secrets.length > 0 && `${SECRETS_ROOT} is open to anyone who reaches the ensemble. ${takeOver}`,
-      denied.length > 0 && `The platform may not read ${listOf(denied)}. ${grant} there.`,
+          `only from the trusted networks. ${cure(`-R ${quoted(config[0])}`, 'config')}`,
+      secrets.length > 0 &&
+        `${SECRETS_ROOT} is open to anyone who reaches the ensemble. ${cure(SECRETS_ROOT, 'private')}`,
+      denied.length > 0 &&
+        `The platform may not read ${listOf(denied)}. Add ${aclText(this.acls.of('private'))} to the ACL.`,
     ].filter((warning) => warning !== false);
   }
 
@@ -52,4 +55,15 @@ export class AclGaps {
 
 function listOf([first, ...others]: string[]): string {
   return others.length === 0 ? first : `${first} and ${others.length} more`;
+}
+
+/** As zkCli.sh takes it. */
+function aclText(acl: Acl[]): string {
+  const letters = Object.entries({ c: Create, d: Delete, r: Read, w: Write, a: Admin });
+  const lettersOf = (perms: number): string => letters.map(([letter, bit]) => (perms & bit ? letter : '')).join('');
+  return acl.map(({ scheme, id, perms }) => `${scheme}:${id}:${lettersOf(perms)}`).join();
+}
+
+function quoted(path: string): string {
+  return /^[\w/,.-]+$/.test(path) ? path : JSON.stringify(path);
 }

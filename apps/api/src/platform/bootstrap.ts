@@ -1,5 +1,6 @@
 import { childPath, hasCode, Permission, type Client } from '@quorate/client';
 import { CONFIG_ROOT, PLATFORM_ROOT, SECRETS_ROOT, SERVICES_ROOT, SHARED_APP } from '@quorate/sdk';
+import { randomUUID } from 'node:crypto';
 import { isIPv6 } from 'node:net';
 import type { ApiOptions } from '../options';
 import { Acls, isOpen, type NodeKind } from './acls';
@@ -9,6 +10,15 @@ import { ignoring, PRIVATE_FOLDERS, readJson, TRUST_PATH } from './private-nodes
 /** The version of the layout below the private root. */
 const FORMAT = 1;
 
+/** Nest's token for the id that the platform gave the tree when it first met it. */
+export const TREE_ID = Symbol('TreeId');
+
+/** What the private root holds. */
+interface Stamp {
+  format: number;
+  treeId: string;
+}
+
 interface Trust {
   networks: string[];
   /** False while the ACLs of existing znodes are being rewritten. */
@@ -17,11 +27,15 @@ interface Trust {
 
 type BootstrapOptions = Pick<ApiOptions, 'connect' | 'ownsEnsemble' | 'trustedNetworks'>;
 
-/** Creates the platform's znodes, or checks them, and brings their ACLs in line. Safe to repeat, and to run twice at once. */
-export async function bootstrap(client: Client, key: PlatformKey, options: BootstrapOptions): Promise<Acls> {
+/** Creates or checks the platform's znodes, and brings their ACLs in line. Safe to repeat, even twice at once. */
+export async function bootstrap(
+  client: Client,
+  key: PlatformKey,
+  options: BootstrapOptions,
+): Promise<{ acls: Acls; treeId: string }> {
   const acls = new Acls(key.identity, await acceptedNetworks(client, options.trustedNetworks));
   await client.sync();
-  await claimPrivateRoot(client, acls, key, options.connect);
+  const { treeId } = await claimPrivateRoot(client, acls, key, options.connect);
   await Promise.all(PRIVATE_FOLDERS.map((path) => ensure(client, acls, path, 'private')));
   await ensure(client, acls, SERVICES_ROOT, 'folder');
   for (const [root, kind] of [
@@ -34,7 +48,7 @@ export async function bootstrap(client: Client, key: PlatformKey, options: Boots
   }
   if (options.ownsEnsemble && isOpen((await client.getAcl('/')).acl)) await client.setAcl('/', acls.of('folder'));
   await applyTrust(client, acls);
-  return acls;
+  return { acls, treeId };
 }
 
 /** The copy of the API that started last says which networks are trusted, and the others follow it. */
@@ -59,8 +73,14 @@ async function acceptedNetworks(client: Client, networks: string[]): Promise<str
   }
 }
 
-async function claimPrivateRoot(client: Client, acls: Acls, key: PlatformKey, connect: string): Promise<void> {
-  await ensure(client, acls, PLATFORM_ROOT, 'private', JSON.stringify({ format: FORMAT }));
+async function claimPrivateRoot(client: Client, acls: Acls, key: PlatformKey, connect: string): Promise<Stamp> {
+  await ensure(
+    client,
+    acls,
+    PLATFORM_ROOT,
+    'private',
+    JSON.stringify({ format: FORMAT, treeId: randomUUID() } satisfies Stamp),
+  );
   const acl = (await client.getAcl(PLATFORM_ROOT).catch(ignoring('NoAuth')))?.acl;
   if (!acl) {
     throw new Error(
@@ -74,10 +94,13 @@ async function claimPrivateRoot(client: Client, acls: Acls, key: PlatformKey, co
         'If it is not the platform’s, delete it; if it is, take the other entries out of its ACL.',
     );
   }
-  const format = (await readJson<{ format: number }>(client, PLATFORM_ROOT))?.value.format;
-  if (format !== FORMAT) {
-    throw new Error(`${PLATFORM_ROOT} has format ${format}, and this Quorate reads format ${FORMAT}. Upgrade it.`);
+  const stamp = (await readJson<Stamp>(client, PLATFORM_ROOT))?.value;
+  if (stamp?.format !== FORMAT) {
+    throw new Error(
+      `${PLATFORM_ROOT} has format ${stamp?.format}, and this Quorate reads format ${FORMAT}. Upgrade it.`,
+    );
   }
+  return stamp;
 }
 
 async function ensure(client: Client, acls: Acls, path: string, kind: NodeKind, data = ''): Promise<void> {

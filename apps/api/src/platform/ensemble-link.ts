@@ -4,6 +4,9 @@ import { ApiProblem } from '../http/api-problem';
 /** How long requests wait out a lost connection. An election takes far less; beyond this it is an outage. */
 const GRACE_MS = 5000;
 
+/** Work that costs the connection each time, such as a frame above a lowered jute.maxbuffer, must come to an end. */
+const MAX_TRIES = 6;
+
 export const ENSEMBLE_DOWN = 'The API cannot reach a quorum of the ensemble. Check its members, then try again.';
 
 /** The API's session with the ensemble, and how long to wait when it is down. */
@@ -37,15 +40,18 @@ export class EnsembleLink {
    */
   async run<Result>(work: () => Result | Promise<Result>): Promise<Result> {
     const { outage } = this;
-    for (;;) {
-      if (!this.isConnected) await outage.race(() => this.client.connected(GRACE_MS).catch(() => undefined));
-      if (!this.isConnected) continue;
+    for (let tries = 0; tries < MAX_TRIES; tries++) {
+      while (!this.isConnected) await outage.race(() => this.client.connected(GRACE_MS).catch(() => undefined));
       try {
         return await outage.race(async () => work());
       } catch (error) {
         if (!isConnectionError(error) && !hasCode(error, 'Closed')) throw error;
       }
     }
+    throw new ApiProblem(
+      'unavailable',
+      `The ensemble closed the connection ${MAX_TRIES} times during this request. Its log says why.`,
+    );
   }
 }
 

@@ -5,6 +5,9 @@ import { startEmbeddedMember, type EmbeddedMember } from '../embedded-member';
 import type { ManagementOptions } from '../management';
 import { untilSignalled } from '../signals';
 
+/** ZooKeeper's 60 would turn services away as soon as they share a host, or reach the registry through one NAT. */
+const MAX_CONNECTIONS_PER_ADDRESS = 20_000;
+
 export interface StartFlags extends Omit<ManagementOptions, 'connect' | 'ownsEnsemble'> {
   connect?: string;
   host: string;
@@ -42,6 +45,8 @@ function startMember({ host, port }: StartFlags, dataDir: string): Promise<Embed
     clientPortAddress: host,
     clientPort: port,
     extendedTypesEnabled: true,
+    maxClientCnxns: MAX_CONNECTIONS_PER_ADDRESS,
+    fourLetterWords: ['srvr', 'ruok'],
   });
 }
 

@@ -11,6 +11,8 @@ export class Follower implements Role, LinkHandler {
   private closed = false;
   private snapshot: SnapshotSink | null = null;
   private unacknowledged = false;
+  private round = 0;
+  private ticksSinceAnswer = 0;
   private readonly link: Link;
 
   constructor(
@@ -28,6 +30,8 @@ export class Follower implements Role, LinkHandler {
   }
 
   tick(): void {
+    // On a slow link, heartbeats wait behind a snapshot or a backlog. The leader must hear that its bytes arrive.
+    if (++this.ticksSinceAnswer > 2 && this.link.silentTicks === 0) this.answerHeartbeat(this.round);
     if (++this.link.silentTicks > SILENT_TICKS_LIMIT) this.listener.onEnd(`the leader ${this.leaderId} is silent`);
   }
 
@@ -133,6 +137,8 @@ export class Follower implements Role, LinkHandler {
 
   private answerHeartbeat(round: number): void {
     const { history, environment } = this.replica;
+    this.round = round;
+    this.ticksSinceAnswer = 0;
     const out = this.link.send(Message.HeartbeatAck).long(round).long(Math.floor(environment.monotonicMs()));
     environment.application.writeReport(out.long(history.applied.lastZxid).int(history.applied.digest));
   }

@@ -120,7 +120,14 @@ test('the job goes on while the leader is killed, and the Ensemble page shows th
   await finishJob(user, instances);
 
   await user.go('Ensemble');
-  await user.page.getByText(`Member ${(await ensemble.leader()).id} leads`).waitFor();
+  const third = await ensemble.leader();
+  await user.page.getByText(`Member ${third.id} leads`).waitFor();
   await card(second, 'Unreachable').waitFor();
+
+  // With the majority gone, the page must not go on calling a dead member the leader.
+  await third.kill();
+  await card(third, 'Unknown').waitFor();
+  await second.start();
+  await card(third, 'Unreachable').waitFor();
   await user.close();
 });

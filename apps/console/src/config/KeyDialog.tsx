@@ -21,6 +21,14 @@ const codeInput = {
   input: { sx: { fontFamily: MONO, fontVariantLigatures: 'none' } },
 };
 
+const MAX_ROWS = 16;
+const ROW_LENGTH = 60;
+
+function rowsFor(text: string): number {
+  const rows = text.split('\n', MAX_ROWS).reduce((sum, line) => sum + 1 + Math.floor(line.length / ROW_LENGTH), 0);
+  return Math.min(rows, MAX_ROWS);
+}
+
 function submitOnEnter(event: KeyboardEvent): void {
   if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
   event.preventDefault();
@@ -88,9 +96,11 @@ export function KeyDialog({ context, editedKey, prefix, onSaved, onClose, ...pro
             : 'The white space at its start or end is part of the value.'
         }
         autoFocus={editedKey !== undefined}
-        multiline
-        maxRows={16}
-        slotProps={codeInput}
+        // The library's self-sizing field lays out a second copy of the text at each key, which a long value makes slow.
+        slotProps={{
+          input: { ...codeInput.input, inputComponent: 'textarea' },
+          htmlInput: { ...codeInput.htmlInput, rows: rowsFor(text), style: { height: 'auto', resize: 'vertical' } },
+        }}
       />
       {seen !== null && draft.has(key) && (
         <Box>

@@ -1,14 +1,13 @@
 import { Alert, AlertTitle, Box } from '@mui/material';
 import type { Member } from '@quorate/contract';
-import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactElement } from 'react';
-import { reads } from '../api/queries';
 import { formatMoment } from '../ui/format';
 import { Page, Panel } from '../ui/Page';
 import { RecordTable, type Column } from '../ui/RecordTable';
 import { EmptyState, Loaded } from '../ui/states';
 import { MemberCard, RoleTag } from './MemberCard';
-import { engineNames, transitions, verdictOn } from './quorum';
+import { engineNames, OUT_OF_TOUCH, transitions, verdictOn } from './quorum';
+import { useEnsemble } from './use-ensemble';
 
 interface Sighting {
   id: string;
@@ -50,7 +49,7 @@ function RoleChanges({ members, time }: { members: Member[]; time: number }): Re
 }
 
 export function EnsemblePage(): ReactElement {
-  const ensemble = useQuery(reads.ensemble());
+  const { query: ensemble, isInTouch } = useEnsemble();
   const engine = ensemble.data ? `${engineNames[ensemble.data.engine]} servers` : 'servers';
   return (
     <Page
@@ -59,18 +58,16 @@ export function EnsemblePage(): ReactElement {
     >
       <Loaded query={ensemble}>
         {({ members }) => {
-          const { tone, headline, detail } = verdictOn(members);
+          const { tone, headline, detail } = isInTouch ? verdictOn(members) : OUT_OF_TOUCH;
           return (
             <>
-              {!ensemble.error && (
-                <Alert severity={tone} role="status">
-                  <AlertTitle sx={{ mb: 0 }}>{headline}</AlertTitle>
-                  {detail}
-                </Alert>
-              )}
+              <Alert severity={tone} role="status">
+                <AlertTitle sx={{ mb: 0 }}>{headline}</AlertTitle>
+                {detail}
+              </Alert>
               <Box sx={{ display: 'grid', gap: 2.5, gridTemplateColumns: 'repeat(auto-fill, minmax(290px, 1fr))' }}>
                 {members.map((member) => (
-                  <MemberCard key={member.id} member={member} />
+                  <MemberCard key={member.id} member={member} isInTouch={isInTouch} />
                 ))}
               </Box>
               {ensemble.isFetchedAfterMount && <RoleChanges members={members} time={ensemble.dataUpdatedAt} />}

@@ -12,8 +12,8 @@ export function RoleTag({ role }: { role: MemberRole }): ReactElement {
   return <Tag tone={roleLooks[role].tone}>{roleLooks[role].label}</Tag>;
 }
 
-export function MemberCard({ member }: { member: Member }): ReactElement {
-  const isLeader = leads(member);
+export function MemberCard({ member, isInTouch }: { member: Member; isInTouch: boolean }): ReactElement {
+  const isLeader = isInTouch && leads(member);
   const badge = isLeader
     ? { bgcolor: INK.brass, color: INK.surface }
     : { bgcolor: 'action.hover', color: 'text.secondary' };
@@ -23,11 +23,12 @@ export function MemberCard({ member }: { member: Member }): ReactElement {
       aria-label={`Member ${member.id}`}
       sx={{
         ...(isLeader && { borderColor: INK.brass, boxShadow: `0 0 0 1px ${INK.brass}` }),
-        ...(member.role === 'unreachable' && {
-          borderStyle: 'dashed',
-          borderColor: 'error.main',
-          bgcolor: 'transparent',
-        }),
+        ...(isInTouch &&
+          member.role === 'unreachable' && {
+            borderStyle: 'dashed',
+            borderColor: 'error.main',
+            bgcolor: 'transparent',
+          }),
       }}
     >
       <CardBar>
@@ -37,7 +38,7 @@ export function MemberCard({ member }: { member: Member }): ReactElement {
         <Typography variant="h2" sx={{ flex: 1, overflowWrap: 'anywhere' }}>
           Member {member.id}
         </Typography>
-        <RoleTag role={member.role} />
+        {isInTouch ? <RoleTag role={member.role} /> : <Tag>Unknown</Tag>}
       </CardBar>
       <Facts
         facts={{

@@ -26,6 +26,8 @@ export interface Verdict {
   detail: string;
 }
 
+export const OUT_OF_TOUCH: Verdict = { tone: 'error', headline: 'Out of touch', detail: 'Who leads is not known' };
+
 export function verdictOn(members: Member[]): Verdict {
   const leader = leaderOf(members);
   const absent = members.filter(({ role }) => role === 'looking' || role === 'unreachable').length;

@@ -1,10 +1,9 @@
 import { Box, Card, Typography } from '@mui/material';
 import type { Overview } from '@quorate/contract';
-import { useQuery } from '@tanstack/react-query';
 import type { ReactElement, ReactNode } from 'react';
 import { Link } from 'react-router-dom';
-import { reads } from '../api/queries';
-import { verdictOn } from '../ensemble/quorum';
+import { OUT_OF_TOUCH, verdictOn } from '../ensemble/quorum';
+import { useEnsemble } from '../ensemble/use-ensemble';
 import { statuses, statusLooks } from '../services/status';
 import { Cluster, Dot } from '../ui/fields';
 import { formatNumber } from '../ui/format';
@@ -35,12 +34,11 @@ function Note({ color, children }: { color: string; children: ReactNode }): Reac
 }
 
 function EnsembleTile(): ReactElement {
-  const { data, error } = useQuery(reads.ensemble());
-  const verdict = data && !error ? verdictOn(data.members) : undefined;
+  const { query, isInTouch } = useEnsemble();
+  const verdict = isInTouch ? query.data && verdictOn(query.data.members) : OUT_OF_TOUCH;
   return (
     <Tile label="Ensemble" to="/ensemble" value={verdict?.headline ?? '–'}>
       {verdict && <Note color={`${verdict.tone}.light`}>{verdict.detail}</Note>}
-      {error && <Note color="error.light">Its state cannot be read</Note>}
     </Tile>
   );
 }

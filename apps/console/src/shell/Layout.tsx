@@ -3,6 +3,7 @@ import { Alert, Box, Button, Drawer, IconButton, useMediaQuery } from '@mui/mate
 import { useEffect, useRef, useState, type ReactElement, type ReactNode } from 'react';
 import { useLocation } from 'react-router-dom';
 import type { LinkState } from '../live/event-stream';
+import { LinkContext } from '../live/link-context';
 import { useLiveUpdates } from '../live/use-live-updates';
 import { JumpDialog } from './JumpDialog';
 import { Logo } from './Logo';
@@ -87,7 +88,9 @@ export function Layout({ children }: { children: ReactNode }): ReactElement {
           </Alert>
         )}
         <Box sx={{ maxWidth: 1360, mx: 'auto', p: { xs: 2, md: 4 } }}>
-          <PageBoundary page={pathname}>{children}</PageBoundary>
+          <LinkContext value={link}>
+            <PageBoundary page={pathname}>{children}</PageBoundary>
+          </LinkContext>
         </Box>
       </Box>
       {isJumping && <JumpDialog onClose={() => setJumping(false)} />}

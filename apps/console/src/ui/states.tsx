@@ -2,6 +2,7 @@ import ErrorOutlineOutlined from '@mui/icons-material/ErrorOutlineOutlined';
 import { Alert, Box, Button, Skeleton, Stack, Typography } from '@mui/material';
 import { useState, type ReactElement, type ReactNode } from 'react';
 import { hasCode } from '../api/http';
+import { useIsCutOff } from '../live/link-context';
 
 interface EmptyStateProps {
   icon?: ReactNode;
@@ -61,6 +62,7 @@ interface LoadedProps<Data> {
 export function Loaded<Data>({ query, children }: LoadedProps<Data>): ReactElement {
   const { data } = query;
   const error = useSteadyError(query);
+  const isCutOff = useIsCutOff();
   const retry = (
     <Button color="inherit" variant="outlined" size="small" onClick={() => void query.refetch()}>
       Try again
@@ -83,7 +85,7 @@ export function Loaded<Data>({ query, children }: LoadedProps<Data>): ReactEleme
   }
   return (
     <>
-      {error && (
+      {error && !isCutOff && (
         <Alert severity="warning" action={retry}>
           This may be out of date. {error.message}
         </Alert>

@@ -32,11 +32,26 @@ export interface Address {
   readonly port: number;
 }
 
+/** Keys and certificates, as Node's `tls` module takes them. */
+export interface TlsOptions {
+  readonly key?: string | Buffer;
+  readonly cert?: string | Buffer;
+  readonly pfx?: Buffer;
+  readonly passphrase?: string;
+  /** The authorities to trust, as PEM. */
+  readonly ca?: string | Buffer;
+  readonly minVersion?: 'TLSv1.2' | 'TLSv1.3';
+  /** For a listener: whether the other side must show a certificate, as by default. One that is shown must be trusted. */
+  readonly clientAuth?: 'need' | 'want' | 'none';
+  /** For a dialler: whether the certificate must name the host, as by default. */
+  readonly verifyHostname?: boolean;
+}
+
 export interface Network {
   /** An empty host means every address, and port 0 any free one. Rejects with a system `code`, such as EADDRINUSE. */
-  listen(address: Address, accept: (socket: Socket) => SocketHandler): Promise<Listener>;
+  listen(address: Address, accept: (socket: Socket) => SocketHandler, tls?: TlsOptions): Promise<Listener>;
   /** Resolves the name anew. Writes are queued until the socket is open; a failure to connect is an `onClose`. */
-  connect(address: Address, handler: SocketHandler): Socket;
+  connect(address: Address, handler: SocketHandler, tls?: TlsOptions): Socket;
 }
 
 export interface Listener {
@@ -48,6 +63,8 @@ export interface Listener {
 export interface Socket {
   /** For an accepted socket, the peer's IP address, with IPv4-mapped addresses shown as IPv4. */
   readonly remote: Address;
+  /** For a socket accepted over TLS, the subject of the peer's certificate, in the form of RFC 2253. */
+  readonly peerName?: string;
   /** Bytes that `write` took and the system has not. */
   readonly unsentBytes: number;
   /** The caller may overwrite `bytes` afterwards only if `unsentBytes` is then 0. */

@@ -1,10 +1,12 @@
 import { once } from 'node:events';
 import net from 'node:net';
-import type { Address, Listener, Network, Socket, SocketHandler } from './host';
+import type { TLSSocket } from 'node:tls';
+import type { Address, Listener, Network, Socket, SocketHandler, TlsOptions } from './host';
 
 const ACCEPT_BACKLOG = 4096;
 /** How long a peer that has stopped reading can keep an ended socket open. */
 const LINGER_MS = 5000;
+const TLS_HANDSHAKE_MS = 10_000;
 
 /** Every outgoing socket reads into this buffer, which is why a chunk is valid only while it is being handled. */
 const readBuffer = Buffer.allocUnsafeSlow(256 << 10);
@@ -15,6 +17,7 @@ class NodeSocket implements Socket {
   constructor(
     private readonly socket: net.Socket,
     readonly remote: Address,
+    readonly peerName?: string,
   ) {
     let failure: Error | undefined;
     socket.on('error', (error) => (failure = error));
@@ -51,11 +54,39 @@ class NodeSocket implements Socket {
   }
 }
 
+/** Loaded on first use, because it adds to every start. */
+const loadTls = (): typeof import('node:tls') => process.getBuiltinModule('node:tls');
+
+function createServer(options: TlsOptions | undefined, onSocket: (raw: net.Socket, name?: string) => void): net.Server {
+  if (options === undefined) return net.createServer({ noDelay: true }, onSocket);
+  const { clientAuth = 'need' } = options;
+  const checks = { requestCert: clientAuth !== 'none', rejectUnauthorized: clientAuth === 'need' };
+  const settings = { ...options, ...checks, noDelay: true, handshakeTimeout: TLS_HANDSHAKE_MS };
+  const server = loadTls().createServer(settings, (raw: TLSSocket) => {
+    const certificate = raw.getPeerX509Certificate();
+    if (certificate !== undefined && !raw.authorized) raw.destroy();
+    else onSocket(raw, certificate?.subject.split('\n').reverse().join().replaceAll(' + ', '+'));
+  });
+  return server.on('tlsClientError', (_, raw) => raw.destroy());
+}
+
+function connectTls({ host, port }: Address, options: TlsOptions): net.Socket {
+  const check = options.verifyHostname === false ? { checkServerIdentity: () => undefined } : {};
+  const servername = net.isIP(host) ? undefined : host;
+  return loadTls()
+    .connect({ ...options, ...check, host, port, servername })
+    .setNoDelay();
+}
+
 export const nodeNetwork: Network = {
-  async listen({ host, port }: Address, accept: (socket: Socket) => SocketHandler): Promise<Listener> {
-    const server = net.createServer({ noDelay: true }, (raw) => {
+  async listen(
+    { host, port }: Address,
+    accept: (socket: Socket) => SocketHandler,
+    tls?: TlsOptions,
+  ): Promise<Listener> {
+    const server = createServer(tls, (raw, peerName) => {
       const remoteHost = (raw.remoteAddress ?? '').replace(/^::ffff:(?=\d+\.)/, '');
-      const socket = new NodeSocket(raw, { host: remoteHost, port: raw.remotePort ?? 0 });
+      const socket = new NodeSocket(raw, { host: remoteHost, port: raw.remotePort ?? 0 }, peerName);
       socket.handler = accept(socket);
       raw.on('data', (chunk: Buffer) => socket.handler?.onData(chunk));
     });
@@ -66,13 +97,15 @@ export const nodeNetwork: Network = {
     return { port: (server.address() as net.AddressInfo).port, close: () => void server.close() };
   },
 
-  connect(address: Address, handler: SocketHandler): Socket {
+  connect(address: Address, handler: SocketHandler, tls?: TlsOptions): Socket {
     const callback = (length: number): boolean => {
       socket.handler?.onData(readBuffer.subarray(0, length));
       return true;
     };
-    const raw = net.connect({ ...address, noDelay: true, onread: { buffer: readBuffer, callback } });
-    const socket = new NodeSocket(raw, address);
+    const raw = tls
+      ? connectTls(address, tls).on('data', (chunk: Buffer) => socket.handler?.onData(chunk))
+      : net.connect({ ...address, noDelay: true, onread: { buffer: readBuffer, callback } });
+    const socket: NodeSocket = new NodeSocket(raw, address);
     socket.handler = handler;
     return socket;
   },

@@ -1,8 +1,9 @@
 import type { Random } from '@quorate/host';
 import { DecodeError, hex, Reader } from '@quorate/protocol';
 import type { Checkpoint, LogStart, Replay, SnapshotLoader } from '@quorate/storage';
-import { applyTransaction, DataTree, type SessionListener, SnapshotDecoder } from '@quorate/tree';
+import { applyTransaction, configOf, DataTree, type SessionListener, SnapshotDecoder } from '@quorate/tree';
 import { Batch, History, type StateMachine } from '@quorate/zab';
+import { type MemberAddress, type MemberList, parseMemberList } from './config/members';
 import type { Settings } from './config/options';
 
 /** Whoever serves clients from the tree. Applying goes through it, because it has the replies to write. */
@@ -23,10 +24,10 @@ function replaying(step: () => void): void {
 }
 
 /** The tree and the history that leads to it, which change together in recovery and in service alike. */
-export class ReplicatedState implements StateMachine, Replay {
+export class ReplicatedState implements StateMachine<MemberAddress>, Replay {
   tree!: DataTree;
   user: TreeUser | null = null;
-  readonly history: History;
+  readonly history: History<MemberAddress>;
   /** Random, so that nobody can choose paths that collide. */
   private readonly hashSeed: number;
   private readonly entries = new Reader();
@@ -43,6 +44,25 @@ export class ReplicatedState implements StateMachine, Replay {
 
   get digest(): number {
     return this.tree.digest;
+  }
+
+  /** The committed members. */
+  get memberList(): MemberList {
+    const { standalone, members, myId } = this.settings;
+    const alone = { id: myId, host: 'localhost', quorumPort: 0, electionPort: 0 };
+    return this.inForce(this.tree.config) ?? { version: 0, members: standalone ? [alone] : members };
+  }
+
+  get peers(): readonly MemberAddress[] {
+    return this.memberList.members;
+  }
+
+  peersProposedIn(batch: Batch): readonly MemberAddress[] | null {
+    if (batch.firstZxid !== batch.lastZxid) return null;
+    const txn = batch.entries(this.entries);
+    txn.int();
+    const config = configOf(txn);
+    return config === null ? null : (this.inForce(config)?.members ?? null);
   }
 
   apply(batch: Batch): void {
@@ -96,6 +116,11 @@ export class ReplicatedState implements StateMachine, Replay {
 
   commit(zxid: number): void {
     replaying(() => this.history.applyUpTo(zxid));
+  }
+
+  private inForce(config: string): MemberList | null {
+    const list = parseMemberList(config);
+    return this.settings.reconfigEnabled && !this.settings.standalone && list.version > 0 ? list : null;
   }
 
   private replace(tree: DataTree): void {

@@ -81,7 +81,7 @@ export class TreeApplication implements Application {
   }
 
   lead(proposer: Proposer): Primary {
-    this.sequencer = new Sequencer(this.state.tree, proposer, this.host, this.clients.settings);
+    this.sequencer = new Sequencer(this.state, proposer, this.host, this.clients.settings);
     this.clients.submitTo(this.sequencer);
     return this.sequencer;
   }

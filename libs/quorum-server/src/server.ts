@@ -1,16 +1,17 @@
-import { formatAddress, type Host, type Listener } from '@quorate/host';
+import { formatAddress, type Host } from '@quorate/host';
 import type { MemberRole } from '@quorate/protocol';
 import type { Storage } from '@quorate/storage';
 import { type DurableState, Member } from '@quorate/zab';
 import { Clients } from './clients/clients';
 import { Inspector } from './clients/self-description';
+import type { MemberAddress } from './config/members';
 import type { Settings } from './config/options';
 import { EventLoop } from './event-loop';
 import { PeerNetwork } from './peers/peer-network';
+import { Port } from './port';
 import { randomId } from './random-id';
 import type { ReplicatedState } from './replicated-state';
 import { DiskStore, TreeApplication } from './replication';
-import { listenError } from './startup-error';
 
 /** How long a leader that is stopping waits for its last writes to commit. */
 const HANDOVER_TIMEOUT_MS = 2000;
@@ -31,6 +32,8 @@ export interface ServerStatus {
 export interface QuorumServer {
   /** The client port. */
   readonly port: number;
+  /** The port for clients over TLS, or 0. */
+  readonly securePort: number;
   /** Resolves with the cause if a disk error or a broken invariant stops the server, once it has let go of everything. */
   readonly failed: Promise<Error>;
   /** Resolves once the member has a quorum and takes clients. Rejects if it stops first. */
@@ -42,14 +45,15 @@ export interface QuorumServer {
 
 /** Wires one member together, and owns its life cycle. */
 export class Server implements QuorumServer {
-  port = 0;
   readonly failed: Promise<Error>;
   readonly clients: Clients;
   readonly member: Member;
   private readonly loop: EventLoop;
   private readonly peers: PeerNetwork;
   private readonly application: TreeApplication;
-  private listener: Listener | null = null;
+  private readonly clientPort: Port;
+  private readonly secureClientPort: Port;
+  private membership: object | null = null;
   private waiters: { resolve(): void; reject(error: Error): void }[] = [];
   private flushRequested = false;
   private stopping: Promise<void> | null = null;
@@ -65,16 +69,29 @@ export class Server implements QuorumServer {
   ) {
     this.failed = new Promise((resolve) => (this.onFailed = resolve));
     this.loop = new EventLoop(host.clock, (error) => this.fail(error));
-    this.peers = new PeerNetwork(host, settings, this.loop);
+    this.peers = new PeerNetwork(host, settings, this.loop, {
+      find: (id) => this.members.find((member) => member.id === id),
+      announcedBy: (id) => this.member.statusOf(id)?.quorumAddress,
+      accept: (channel, link) => this.member.accept(channel, link),
+    });
+    this.clientPort = new Port(host.network, 'client', (socket) => this.clients.accept(socket));
+    this.secureClientPort = new Port(
+      host.network,
+      'secure client',
+      (socket) => this.clients.accept(socket),
+      settings.clientTls,
+    );
     this.clients = new Clients(host, settings, this.loop, state, new Inspector(this));
     this.application = new TreeApplication(host, storage, state, this.clients, () => this.wakeWaiters());
-    const { myId: id, members, maxZxidCounter, log } = settings;
+    this.clients.isSound = () => this.member.status().canVote && this.clients.submitter === null;
+    const { myId: id, standalone, maxZxidCounter, log } = settings;
     this.member = new Member(
-      { id, peers: members.length > 1 ? members : [{ id }], maxZxidCounter },
+      { id, standalone, maxZxidCounter },
       {
         store: new DiskStore(storage, state, this.loop),
         application: this.application,
         dial: (peerId, channel, handler) => this.peers.dial(peerId, channel, handler),
+        addresses: () => ({ clientAddress: this.clientAddress(), quorumAddress: this.peers.quorumAddress }),
         monotonicMs: () => host.clock.monotonicMs(),
         newClusterId: () => randomId(host.random),
         requestFlush: () => this.requestFlush(),
@@ -82,8 +99,20 @@ export class Server implements QuorumServer {
       },
       state.history,
       durable,
-      () => this.clientAddress(),
     );
+  }
+
+  get port(): number {
+    return this.clientPort.number;
+  }
+
+  get securePort(): number {
+    return this.secureClientPort.number;
+  }
+
+  /** During a change, those of the old list and the new. */
+  get members(): readonly MemberAddress[] {
+    return this.state.history.membership.peers;
   }
 
   get isServing(): boolean {
@@ -91,14 +120,8 @@ export class Server implements QuorumServer {
   }
 
   async start(): Promise<void> {
-    const address = { host: this.settings.clientPortAddress, port: this.settings.clientPort };
     try {
-      const listening = this.host.network.listen(address, (socket) => this.clients.accept(socket));
-      this.listener = await listening.catch((error): never => {
-        throw listenError(error, 'client', address);
-      });
-      this.port = this.listener.port;
-      await this.peers.listen((channel, link) => this.member.accept(channel, link));
+      await this.listen();
     } catch (error) {
       await this.release(error as Error);
       throw error;
@@ -108,6 +131,7 @@ export class Server implements QuorumServer {
       this.member.tick();
       this.application.tick();
       this.clients.tick();
+      this.followMembership();
     });
   }
 
@@ -147,6 +171,30 @@ export class Server implements QuorumServer {
     this.member.flush();
   }
 
+  /** Its line in the committed member list says where a member listens. One that is not listed goes by its zoo.cfg. */
+  private async listen(): Promise<void> {
+    const { myId, members, standalone, clientPort, clientPortAddress, secureClientPort, secureClientPortAddress } =
+      this.settings;
+    const [own, configured] = [this.state.peers, members].map((list) => list.find(({ id }) => id === myId));
+    const port = own?.clientPort !== configured?.clientPort ? (own?.clientPort ?? clientPort) : clientPort;
+    if (clientPort !== null && port !== null) await this.clientPort.listenOn({ host: clientPortAddress, port });
+    if (secureClientPort !== undefined) {
+      await this.secureClientPort.listenOn({ host: secureClientPortAddress, port: secureClientPort });
+    }
+    // The list has the name by which others know this member, and zoo.cfg may have a wildcard in its place.
+    if (!standalone) await this.peers.listenAs({ ...(own ?? configured!), host: configured!.host });
+  }
+
+  private followMembership(): void {
+    const { membership, applied } = this.state.history;
+    if (membership === this.membership || membership.isChanging || !this.isServing) return;
+    this.membership = membership;
+    if (!this.settings.reconfigEnabled) return;
+    // A member that restarted without knowing of the commit would wait for voters that may be gone for good.
+    this.storage.markCommitted(applied.lastZxid);
+    this.listen().catch((error: Error) => this.fail(error));
+  }
+
   private requestFlush(): void {
     if (!this.flushRequested) this.loop.defer(this);
     this.flushRequested = true;
@@ -157,10 +205,10 @@ export class Server implements QuorumServer {
   }
 
   private clientAddress(): string {
-    const { clientPortAddress, members, myId } = this.settings;
+    const { clientPortAddress, myId } = this.settings;
     const everywhere = ['', '0.0.0.0', '::'].includes(clientPortAddress);
-    const host = everywhere ? (members.find(({ id }) => id === myId)?.host ?? 'localhost') : clientPortAddress;
-    return formatAddress({ host, port: this.port });
+    const host = everywhere ? (this.members.find(({ id }) => id === myId)?.host ?? 'localhost') : clientPortAddress;
+    return formatAddress({ host, port: this.port || this.securePort });
   }
 
   private async handOver(): Promise<void> {
@@ -179,7 +227,8 @@ export class Server implements QuorumServer {
   private release(reason: Error): Promise<void> {
     if (this.released !== null) return this.released;
     this.loop.stop();
-    this.listener?.close();
+    this.clientPort.close();
+    this.secureClientPort.close();
     this.peers.close();
     this.member.close();
     this.clients.revokeLease();

@@ -15,7 +15,7 @@ export async function startServer(options: ServerOptions, host: Host = nodeHost)
   const settings = resolveSettings(options);
   const { dataDir, members, myId, log } = settings;
   const state = new ReplicatedState(settings, host.random);
-  const storage = await Storage.open(host, dataDir, state, {
+  const storage = await Storage.open(host, settings, state, {
     warn: (message) => log('warn', message),
     onFailure: (cause) => server.fail(new Error(`The disk of ${dataDir} failed: ${cause.message}`, { cause })),
   }).catch((error) => {
@@ -25,7 +25,7 @@ export async function startServer(options: ServerOptions, host: Host = nodeHost)
   const { damage, cutShort, member } = storage.recovered;
   const loss = damage ?? cutShort;
   // An observer has no say in what is committed, so it cannot repair the only voter.
-  const canBeRepaired = members.some(({ id, observer }) => id !== myId && observer !== true);
+  const canBeRepaired = [...members, ...state.peers].some(({ id, observer }) => id !== myId && observer !== true);
   const durable = { ...member, needsRepair: canBeRepaired && (member.needsRepair || loss !== null) };
   const server: Server = new Server(host, settings, storage, state, durable);
   if (damage !== null && !canBeRepaired) {
@@ -40,7 +40,7 @@ export async function startServer(options: ServerOptions, host: Host = nodeHost)
   }
 
   await server.start();
-  if (members.length < 2) {
+  if (settings.standalone) {
     await server.serving().catch(async () => {
       throw new StartupError(`${(await server.failed).message}. Check that disk and its free space.`);
     });

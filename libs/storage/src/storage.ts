@@ -1,13 +1,15 @@
 import type { Host } from '@quorate/host';
 import assert from 'node:assert/strict';
 import { posix } from 'node:path';
-import { Directory, type Draft } from './directory';
+import { Directory, type Draft, memberPath, STAGING_DIRECTORY } from './directory';
 import { UnusableDirectoryError } from './errors';
 import { LogFile, type LogStart } from './log-file';
 import { type Checkpoint, writeAppend, writeSeal, writeTruncate } from './log-records';
 import { recover, type Recovered, type Replay } from './recovery';
 import { type MemberState, type StoredState, writeState } from './state-file';
 import { WriteQueue } from './write-queue';
+import type { DataDirs } from './zookeeper/files';
+import { refuseUnimportedData } from './zookeeper/guard';
 
 export interface StorageListener {
   warn(message: string): void;
@@ -55,10 +57,12 @@ export class Storage {
     );
   }
 
-  static async open(host: Host, dataDir: string, replay: Replay, listener: StorageListener): Promise<Storage> {
-    const directory = new Directory(host, posix.join(dataDir, 'quorate'));
+  static async open(host: Host, dirs: DataDirs, replay: Replay, listener: StorageListener): Promise<Storage> {
+    const { dataDir } = dirs;
+    const directory = new Directory(host, memberPath(dataDir));
     await host.disk.makeDirectory(dataDir);
-    await refuseZooKeeperData(host, dataDir);
+    await refuseUnfinishedRestore(host, dataDir);
+    await refuseUnimportedData(directory, dirs);
     await host.disk.makeDirectory(directory.path);
     const unlock = await host.disk.lock(directory.pathOf('lock'));
     if (unlock === null) {
@@ -91,6 +95,12 @@ export class Storage {
 
   truncateAfter(zxid: number): void {
     writeTruncate(this.queue.block(), zxid);
+  }
+
+  /** Records a commit that must not wait for the next append. */
+  markCommitted(zxid: number): void {
+    writeSeal(this.queue.block(), zxid);
+    this.queue.whenDone(() => undefined);
   }
 
   saveState(member: MemberState): void {
@@ -184,13 +194,11 @@ export class Storage {
   }
 }
 
-/** Starting empty beside ZooKeeper's data would look like losing it. */
-async function refuseZooKeeperData({ disk }: Host, dataDir: string): Promise<void> {
-  const names = await disk.list(dataDir);
-  if (names.includes('quorate') || !names.includes('version-2')) return;
-  const files = await disk.list(posix.join(dataDir, 'version-2'));
-  if (!files.some((name) => /^(log|snapshot)\./.test(name))) return;
+/** A restore that was interrupted may have moved the old files away, and starting would then make an empty tree. */
+async function refuseUnfinishedRestore({ disk }: Host, dataDir: string): Promise<void> {
+  if (!(await disk.list(dataDir)).includes(STAGING_DIRECTORY)) return;
+  const staging = posix.join(dataDir, STAGING_DIRECTORY);
   throw new UnusableDirectoryError(
-    `The data directory ${dataDir} holds Apache ZooKeeper's data, which Quorate does not read. Choose another directory.`,
+    `A restore or an import into ${dataDir} has not finished. Run it again, or remove ${staging} to give it up.`,
   );
 }

@@ -8,9 +8,9 @@ import {
   writeMultiHeader,
   type Writer,
 } from '@quorate/protocol';
-import type { DataTree } from './data-tree';
+import { CONFIG, type DataTree } from './data-tree';
 import { readSession, type Session } from './sessions';
-import { TxnType } from './transactions';
+import { CONFIG_VERSION, TxnType } from './transactions';
 
 export interface SessionListener {
   /** The session has closed, or has left this attachment for another. */
@@ -29,6 +29,12 @@ export function connectionOf(txn: Reader): number {
   const connectionId = txn.long();
   txn.at = start;
   return connectionId;
+}
+
+/** The member list that a transaction stores, if it is of that kind. */
+export function configOf(txn: Reader): string | null {
+  txn.skip(16);
+  return txn.byte() === TxnType.SetConfig ? txn.string() : null;
 }
 
 /**
@@ -61,6 +67,12 @@ export function applyTransaction(
       const session = tree.sessions.get(txn.long())!;
       tree.closeSession(session.key);
       listener.sessionDetached(session);
+      break;
+    }
+    case TxnType.SetConfig: {
+      const node = tree.existing(CONFIG);
+      tree.setData(node, txn.span(data), CONFIG_VERSION);
+      if (reply !== null) tree.nodes.record(node).writeStat(reply.span(data));
       break;
     }
     case TxnType.Sync:

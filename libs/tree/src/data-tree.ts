@@ -1,4 +1,4 @@
-import { EventType, OPEN_ACL, parentSpan, Permission, Span, StatAt } from '@quorate/protocol';
+import { EventType, OPEN_ACL, parentSpan, Permission, Reader, Span, StatAt, Writer } from '@quorate/protocol';
 import assert from 'node:assert/strict';
 import { AclList, AclTable } from './acl-list';
 import { NodeKind, type NodeRecord, nextVersion, recordSize } from './node-record';
@@ -6,7 +6,8 @@ import { NodeStore } from './node-store';
 import { NO_NODE, type NodeId } from './node-table';
 import { SessionTable } from './sessions';
 
-const CONFIG_PATH = '/zookeeper/config';
+export const CONFIG_PATH = '/zookeeper/config';
+export const CONFIG = Span.of(CONFIG_PATH);
 export const BUILT_IN_PATHS: readonly string[] = ['/', '/zookeeper', '/zookeeper/quota', CONFIG_PATH];
 
 /** Hears of each change just after it is made. The path is valid only during the call. */
@@ -113,10 +114,17 @@ export class DataTree {
     this.childrenChanged(parent, -1);
   }
 
-  setData(node: NodeId, data: Span): void {
+  /** The member list, as the last leader stored it. */
+  get config(): string {
+    const out = new Writer();
+    this.nodes.record(this.existing(CONFIG)).writeData(out);
+    return Reader.of(out.written()).string();
+  }
+
+  setData(node: NodeId, data: Span, version?: number): void {
     this.beforeChange(node);
     const record = this.nodes.setData(node, data);
-    record.setStat(StatAt.Version, nextVersion(record.stat(StatAt.Version)));
+    record.setStat(StatAt.Version, version ?? nextVersion(record.stat(StatAt.Version)));
     this.touch(record);
     this.afterChange(record);
     this.notify(EventType.NodeDataChanged, record);

@@ -21,7 +21,12 @@ function isInNetwork(host: string, id: string): boolean {
   return network !== null && address?.kind() === network[0].kind() && address.match(network);
 }
 
-function isValidEntry({ scheme, id }: Acl): boolean {
+function matches(scheme: string, ownId: string, entryId: string): boolean {
+  return scheme === 'ip' ? isInNetwork(ownId, entryId) : ownId === entryId || (scheme === 'sasl' && ownId === 'super');
+}
+
+function isValidEntry({ scheme, id }: Acl, extraSchemes: readonly string[]): boolean {
+  if (extraSchemes.includes(scheme)) return true;
   if (scheme === 'world') return id === 'anyone';
   if (scheme === 'digest') return /^[^:]*:[^:]+:*$/.test(id);
   return scheme === 'ip' && parseNetwork(id) !== null;
@@ -54,14 +59,14 @@ export class Identities {
   }
 
   /** Turns a requested ACL into the one to store, or null if it is invalid. */
-  resolve(requested: readonly Acl[]): AclList | null {
+  resolve(requested: readonly Acl[], extraSchemes: readonly string[]): AclList | null {
     const distinct = new Map(requested.map((entry) => [`${entry.perms} ${entry.scheme} ${entry.id}`, entry]));
-    const authenticated = this.list.filter(({ scheme }) => scheme === 'digest');
+    const authenticated = this.list.filter(({ scheme }) => scheme !== 'ip' && scheme !== 'super');
     const expansions = [...distinct.values()].filter(({ scheme }) => scheme === 'auth').length;
     if (expansions * this.encoded.length > MAX_EXPANDED_BYTES) return null;
     const entries: Acl[] = [];
     for (const entry of distinct.values()) {
-      if (entry.scheme === 'auth' ? authenticated.length === 0 : !isValidEntry(entry)) return null;
+      if (entry.scheme === 'auth' ? authenticated.length === 0 : !isValidEntry(entry, extraSchemes)) return null;
       if (entry.scheme === 'auth') entries.push(...authenticated.map((who) => ({ perms: entry.perms, ...who })));
       else entries.push(entry);
     }
@@ -73,8 +78,7 @@ export class Identities {
     for (const { scheme, id } of this.list) {
       if (scheme === 'super') return Permission.All;
       for (const entry of acl.entries) {
-        const matches = entry.scheme === scheme && (scheme === 'ip' ? isInNetwork(id, entry.id) : entry.id === id);
-        if (matches) granted |= entry.perms;
+        if (entry.scheme === scheme && matches(scheme, id, entry.id)) granted |= entry.perms;
       }
     }
     return granted;

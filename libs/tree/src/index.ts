@@ -1,4 +1,4 @@
-export { applyTransaction, connectionOf, type SessionListener } from './apply';
+export { applyTransaction, configOf, connectionOf, type SessionListener } from './apply';
 export { DataTree } from './data-tree';
 export { Identities } from './identities';
 export type { Caller, TreeSettings } from './node-rules';

@@ -12,7 +12,7 @@ import {
   Writer,
 } from '@quorate/protocol';
 import type { AclList } from './acl-list';
-import { BUILT_IN_PATHS, type DataTree } from './data-tree';
+import { BUILT_IN_PATHS, CONFIG_PATH, type DataTree } from './data-tree';
 import type { Identities } from './identities';
 import { MAX_CREATIONS, nextVersion, NodeKind } from './node-record';
 import type { PendingNode, PendingNodes } from './pending-nodes';
@@ -30,6 +30,8 @@ export interface Caller {
 export interface TreeSettings {
   /** Whether TTL nodes may be created. */
   readonly extendedTypesEnabled: boolean;
+  /** Of `sasl` and `x509`, those that an ACL may name. */
+  readonly extraAclSchemes: readonly string[];
 }
 
 /**
@@ -130,6 +132,9 @@ export class NodeRules {
 
     if (op === Op.Check) {
       txn.byte(TxnType.Check);
+    } else if (node.key === CONFIG_PATH) {
+      // Its data decides who votes, so only a reconfig changes it.
+      return ErrorCode.BadArguments;
     } else {
       node.version = nextVersion(node.version);
       node.mtime = timeMs;
@@ -163,7 +168,9 @@ export class NodeRules {
 
   /** An ACL that some node already has is known to be valid, and is not decoded. */
   private resolveAcl({ acl }: WriteRequest, { identities }: Caller): AclList | null {
-    return this.tree.acls.find(acl) ?? identities.resolve(readAcl(Reader.of(acl.subarray())));
+    return (
+      this.tree.acls.find(acl) ?? identities.resolve(readAcl(Reader.of(acl.subarray())), this.settings.extraAclSchemes)
+    );
   }
 
   private parentOf(path: Span): PendingNode {

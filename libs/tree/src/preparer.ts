@@ -1,10 +1,19 @@
-import { DecodeError, ErrorCode, Op, type Reader, readMultiHeader, Span, type Writer } from '@quorate/protocol';
-import type { DataTree } from './data-tree';
+import {
+  DecodeError,
+  ErrorCode,
+  Op,
+  Permission,
+  type Reader,
+  readMultiHeader,
+  Span,
+  type Writer,
+} from '@quorate/protocol';
+import { CONFIG, type DataTree } from './data-tree';
 import { NodeKind } from './node-record';
 import { type Caller, NodeRules, type TreeSettings } from './node-rules';
 import { PendingNodes } from './pending-nodes';
 import { type Session, writeSession } from './sessions';
-import { TxnType } from './transactions';
+import { CONFIG_VERSION, TxnType } from './transactions';
 import { WriteRequest } from './write-request';
 
 /** How much `auth` ACLs may make a multi outgrow its request. It keeps every transaction small enough to replicate. */
@@ -35,7 +44,7 @@ export class Preparer {
     txn.long(timeMs).long(connectionId);
   }
 
-  /** Any write but closeSession. A request that is refused or malformed becomes a failure. */
+  /** Any write but closeSession and reconfig. A request that is refused or malformed becomes a failure. */
   write(op: Op, body: Reader, caller: Caller, txn: Writer): void {
     const start = txn.length;
     let error = ErrorCode.Ok;
@@ -59,6 +68,15 @@ export class Preparer {
 
   attachSession(session: Session, txn: Writer): void {
     writeSession(txn.byte(TxnType.AttachSession), session);
+  }
+
+  mayReconfigure({ identities }: Caller): boolean {
+    return identities.may(Permission.Write, this.pending.get(CONFIG).acl);
+  }
+
+  setConfig(text: string, txn: Writer): void {
+    this.pending.get(CONFIG).version = CONFIG_VERSION;
+    txn.byte(TxnType.SetConfig).string(text);
   }
 
   /** The caller must prepare no later write of this session. */

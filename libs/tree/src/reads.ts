@@ -104,8 +104,6 @@ export class Reads {
       case Op.SetWatches2:
         restoreWatches(this.tree, this.watches, client, body, op === Op.SetWatches2);
         return ErrorCode.Ok;
-      case Op.Reconfig:
-        return ErrorCode.ReconfigDisabled;
       default:
         return null;
     }

@@ -26,7 +26,12 @@ export enum TxnType {
   Multi = 10,
   /** int stepCount, int failedStep, int errorCode */
   MultiFailure = 11,
+  /** data: the member list, for /zookeeper/config */
+  SetConfig = 12,
 }
+
+/** The version of /zookeeper/config's Stat, once it holds a member list. */
+export const CONFIG_VERSION = -1;
 
 /** The connection id of what the leader does unasked: expiry and reaping. */
 export const NO_CONNECTION = 0;

@@ -14,6 +14,7 @@ export function isWrite(op: Op): boolean {
     case Op.Multi:
     case Op.SetAcl:
     case Op.Sync:
+    case Op.Reconfig:
     case Op.CloseSession:
       return true;
     default:

@@ -8,22 +8,16 @@ const REMEMBERED_ROUNDS = 256;
 
 /** The highest value that a quorum has reached, where the leader has reached `own`. */
 export function reachedByQuorum(
-  quorum: number,
+  { membership, settings }: Replica,
   own: number,
   learners: readonly Learner[],
   valueOf: (learner: Learner) => number,
 ): number {
-  const counted = (learner: Learner): number =>
-    learner.votes && learner.stage >= Stage.Synced ? valueOf(learner) : -1;
-  let best = -1;
-  for (let index = -1; index < learners.length; index++) {
-    const value = index === -1 ? own : counted(learners[index]);
-    if (value <= best) continue;
-    let reached = own >= value ? 1 : 0;
-    for (const learner of learners) if (counted(learner) >= value) reached++;
-    if (reached >= quorum) best = value;
-  }
-  return best;
+  return membership.reachedByQuorum((id) => {
+    if (id === settings.id) return own;
+    const learner = learners.find((one) => one.id === id);
+    return learner !== undefined && learner.stage >= Stage.Synced ? valueOf(learner) : -1;
+  });
 }
 
 /**
@@ -48,10 +42,10 @@ export class Heartbeats {
 
   /** Only for an established leader. */
   renewLeases(learners: readonly Learner[]): void {
-    const { quorum, environment } = this.replica;
-    const answered = reachedByQuorum(quorum, this.round, learners, ({ answeredRound }) => answeredRound);
+    const { settings, environment } = this.replica;
+    const answered = reachedByQuorum(this.replica, this.round, learners, ({ answeredRound }) => answeredRound);
     this.confirmedRound = Math.max(this.confirmedRound, answered);
-    const endMs = quorum === 1 ? Infinity : this.timeOf(this.confirmedRound) + LEASE_MS;
+    const endMs = settings.standalone ? Infinity : this.timeOf(this.confirmedRound) + LEASE_MS;
     environment.application.setLease(endMs);
     for (const learner of learners) {
       // The stamp was made before it arrived, so the member's lease ends no later than the leader's.

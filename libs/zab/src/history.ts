@@ -1,30 +1,42 @@
 import { counterOf, epochOf, hex } from '@quorate/protocol';
 import assert from 'node:assert/strict';
 import { Batch } from './batch';
+import { Membership, type Peer } from './membership';
 
 /** What the objects around a batch's bytes cost, so that many tiny batches count for what they take. */
 const BATCH_OVERHEAD_BYTES = 400;
 /** Fills the slot of a batch that has been let go, so that it can be collected. */
 const NOTHING = Batch.endingAt(0);
 
-export interface StateMachine {
+export interface StateMachine<P extends Peer> {
   readonly digest: number;
+  /** The committed member list. */
+  readonly peers: readonly P[];
+  /** The member list that applying this batch will put in force, if it changes it. */
+  peersProposedIn(batch: Batch): readonly P[] | null;
   apply(batch: Batch): void;
+}
+
+interface MemberChange<P> {
+  readonly zxid: number;
+  readonly peers: readonly P[];
 }
 
 /**
  * The end of the log, in memory: every batch that is not applied yet, and recent ones for members that lag.
  * Batches are linked, so whoever holds one can go on from it even after the history has let it go.
  */
-export class History {
+export class History<P extends Peer = Peer> {
   /** The first of these only marks where the history starts. */
   private batches: Batch[] = [];
   private start = 0;
   last!: Batch;
   applied!: Batch;
+  membership!: Membership<P>;
+  private changes: MemberChange<P>[] = [];
 
   constructor(
-    private readonly machine: StateMachine,
+    private readonly machine: StateMachine<P>,
     private readonly retainedBytes: number,
   ) {}
 
@@ -34,6 +46,7 @@ export class History {
     this.applied.digest = this.machine.digest;
     this.batches = [this.last];
     this.start = 0;
+    this.setChanges([]);
   }
 
   append(batch: Batch): void {
@@ -44,6 +57,8 @@ export class History {
     }
     batch.endOffset = last.endOffset + batch.memory.bytes.length + BATCH_OVERHEAD_BYTES;
     this.batches.push((this.last = last.next = batch));
+    const peers = this.machine.peersProposedIn(batch);
+    if (peers !== null) this.setChanges([...this.changes, { zxid: batch.lastZxid, peers }]);
   }
 
   truncateAfter(zxid: number): void {
@@ -52,6 +67,7 @@ export class History {
     this.batches.length = index + 1;
     this.last = this.batches[index];
     this.last.next = null;
+    this.setChanges(this.changes.filter((change) => change.zxid <= zxid));
   }
 
   /** Applies the batches up to `zxid`, which must be committed. */
@@ -60,6 +76,7 @@ export class History {
       this.applied = batch;
       this.machine.apply(batch);
       batch.digest = this.machine.digest;
+      if (this.changes.at(0)?.zxid === batch.lastZxid) this.setChanges(this.changes.slice(1));
     }
     this.trim();
   }
@@ -88,6 +105,11 @@ export class History {
       if (otherEnd !== undefined) return this.find(Math.min(ownEnd, otherEnd));
     }
     return undefined;
+  }
+
+  private setChanges(changes: MemberChange<P>[]): void {
+    this.changes = changes;
+    this.membership = new Membership([this.machine.peers, ...changes.map(({ peers }) => peers)]);
   }
 
   private indexOf(zxid: number): number {

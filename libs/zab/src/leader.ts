@@ -2,6 +2,7 @@ import { counterOf, DecodeError, hex, type Reader, type Writer, zxidOf } from '@
 import { BatchBuilder } from './batch';
 import { Heartbeats, reachedByQuorum } from './heartbeats';
 import { Learner, Stage } from './learner';
+import { Membership, type Peer } from './membership';
 import { comparePositions, Message } from './messages';
 import { LEASE_MS, type Link, type LinkHandler, type Primary, type Proposer, SILENT_TICKS_LIMIT } from './ports';
 import type { Replica, Role, RoleListener } from './replica';
@@ -76,6 +77,18 @@ export class Leader implements Role, Proposer {
     if (builder.out.length >= MAX_BATCH_BYTES) this.propose();
   }
 
+  propose(): void {
+    const batch = this.builder.seal();
+    if (batch === null) return;
+    this.replica.history.append(batch);
+    this.replica.environment.store.append(batch);
+    this.onceDurable(() => (this.durableZxid = batch.lastZxid));
+  }
+
+  hasQuorumIn(peers: readonly Peer[]): boolean {
+    return this.hasQuorum(({ stage }) => stage === Stage.Ready, new Membership([peers]));
+  }
+
   /** Takes no more requests, and ends once those in flight are committed, so that the next leader has nothing to fetch. */
   resign(reason: string): void {
     this.accepting = false;
@@ -96,10 +109,12 @@ export class Leader implements Role, Proposer {
     for (const learner of this.learners) {
       if (++learner.link.silentTicks > SILENT_TICKS_LIMIT || learner.lagBytes > MAX_LAG_BYTES) this.drop(learner);
     }
-    if (this.replica.environment.store.backlogBytes > MAX_BACKLOG_BYTES && this.replica.quorum > 1) {
+    if (this.replica.environment.store.backlogBytes > MAX_BACKLOG_BYTES && !this.isQuorumAlone) {
       this.resign('its disk has fallen behind');
     }
     this.heartbeats.send(this.learners);
+    if (this.active && this.isQuorumAlone) this.heartbeats.renewLeases(this.learners);
+    this.replica.environment.requestFlush();
   }
 
   /** Every event asks for this, and it takes whatever steps have become possible. */
@@ -199,19 +214,25 @@ export class Leader implements Role, Proposer {
       );
     }
     const since = (learner.differingZxid ??= zxid);
-    const differing = this.learners.filter(({ votes, differingZxid }) => votes && differingZxid !== null);
     if (this.hasQuorum(({ agreedZxid }) => agreedZxid >= since)) {
       learner.link.send(Message.Diverged);
-    } else if (differing.length >= this.replica.quorum) {
+    } else if (this.replica.membership.hasQuorum((id) => this.isOne(id, (one) => one.differingZxid !== null))) {
       this.replica.markDiverged();
       this.listener.onEnd('it needs repair');
     }
   }
 
-  private hasQuorum(counts: (learner: Learner) => boolean): boolean {
-    let count = 1;
-    for (const learner of this.learners) if (learner.votes && counts(learner)) count++;
-    return count >= this.replica.quorum;
+  private get isQuorumAlone(): boolean {
+    return this.hasQuorum(() => false);
+  }
+
+  /** The leader counts itself. */
+  private hasQuorum(counts: (learner: Learner) => boolean, membership = this.replica.membership): boolean {
+    return membership.hasQuorum((id) => id === this.leaderId || this.isOne(id, counts));
+  }
+
+  private isOne(id: number, counts: (learner: Learner) => boolean): boolean {
+    return this.learners.some((learner) => learner.id === id && learner.canVote && counts(learner));
   }
 
   private mayHelp({ stage, supports }: Learner): boolean {
@@ -255,17 +276,12 @@ export class Leader implements Role, Proposer {
     this.listener.onProgress();
   }
 
-  private propose(): void {
-    const batch = this.builder.seal();
-    if (batch === null) return;
-    this.replica.history.append(batch);
-    this.replica.environment.store.append(batch);
-    this.onceDurable(() => (this.durableZxid = batch.lastZxid));
-  }
-
   private commit(): void {
-    const { quorum, history } = this.replica;
-    history.applyUpTo(reachedByQuorum(quorum, this.durableZxid, this.learners, ({ ackedZxid }) => ackedZxid));
+    const { replica } = this;
+    const { membership } = replica;
+    replica.history.applyUpTo(reachedByQuorum(replica, this.durableZxid, this.learners, ({ ackedZxid }) => ackedZxid));
+    if (replica.membership !== membership) replica.environment.requestFlush();
+    if (this.resignation === null && !replica.membership.isVoter(this.leaderId)) this.resign('it is no longer a voter');
   }
 
   private advance(learner: Learner): void {
@@ -274,7 +290,7 @@ export class Leader implements Role, Proposer {
       learner.link.send(Message.Epoch).long(this.epoch);
     }
     // A member that has lost its memory cannot tell a deposed leader from the real one, so the others must say.
-    const confirmed = this.active && (this.replica.quorum === 1 || this.heartbeats.confirmedRound > learner.joinRound);
+    const confirmed = this.active && this.heartbeats.confirmedRound > learner.joinRound;
     if (learner.stage === Stage.Promised && (learner.needsRepair ? confirmed : this.phase >= Phase.Syncing)) {
       this.propose();
       learner.startSync();

@@ -57,8 +57,8 @@ export class Learner {
     return this.link.peerId;
   }
 
-  get votes(): boolean {
-    return this.stage >= Stage.Joined && !this.needsRepair && this.replica.isVoter(this.id);
+  get canVote(): boolean {
+    return this.stage >= Stage.Joined && !this.needsRepair;
   }
 
   /** The history that the leader keeps in memory for this member's sake. */

@@ -27,27 +27,23 @@ export class Member implements RoleListener {
     private readonly environment: Environment,
     history: History,
     state: DurableState,
-    private readonly clientAddress: () => string,
   ) {
     this.replica = new Replica(settings, environment, history, state);
-    const lowerIds = settings.peers.map(({ id }) => id).filter((id) => id < settings.id);
     this.gossip = new Gossip(
-      lowerIds,
-      environment,
+      this.replica,
       () => this.status(),
       () => this.reconsider(),
     );
   }
 
   status(): Status {
-    const { settings, state, canVote, currentEpoch, lastZxid, dataClusterId: clusterId } = this.replica;
+    const { settings, state, currentEpoch, lastZxid, dataClusterId: clusterId } = this.replica;
     const { role } = this;
     const bound = role?.bound === true;
     const leads = role instanceof Leader;
     const stance = leads ? (bound ? Stance.Leading : Stance.Contending) : bound ? Stance.Following : Stance.Looking;
-    const { acceptedEpoch } = state;
-    const clientAddress = this.clientAddress();
-    return { id: settings.id, stance, canVote, acceptedEpoch, currentEpoch, lastZxid, clusterId, clientAddress };
+    const position = { acceptedEpoch: state.acceptedEpoch, currentEpoch, lastZxid, clusterId };
+    return { id: settings.id, stance, canVote: !state.needsRepair, ...position, ...this.environment.addresses() };
   }
 
   /** What a member last said of itself, if it can be heard. */
@@ -60,8 +56,8 @@ export class Member implements RoleListener {
     const joining = id === this.replica.settings.id && this.role?.active !== true;
     if (stance === undefined) return 'unreachable';
     if (joining || stance < Stance.Leading) return 'looking';
-    if (stance === Stance.Following) return this.replica.isVoter(id) ? 'follower' : 'observer';
-    return this.replica.settings.peers.length === 1 ? 'standalone' : 'leader';
+    if (stance === Stance.Following) return this.replica.membership.isVoter(id) ? 'follower' : 'observer';
+    return this.replica.settings.standalone ? 'standalone' : 'leader';
   }
 
   tick(): void {
@@ -98,7 +94,7 @@ export class Member implements RoleListener {
 
   onProgress(): void {
     const { id } = this.replica.settings;
-    if (this.role?.active === true && this.replica.settings.peers.length > 1) {
+    if (this.role?.active === true && !this.replica.settings.standalone) {
       const what = this.role.leaderId === id ? 'Leading' : `Following the member ${this.role.leaderId}`;
       this.environment.log('info', `${what} in epoch ${this.replica.currentEpoch}.`);
     }
@@ -107,7 +103,7 @@ export class Member implements RoleListener {
 
   onEnd(reason: string): void {
     const { role } = this;
-    if (role?.active === true && this.replica.settings.peers.length > 1) {
+    if (role?.active === true && !this.replica.settings.standalone) {
       const what = role instanceof Leader ? 'leading' : 'following';
       this.environment.log(this.onStopped === null ? 'warn' : 'info', `No longer ${what}: ${reason}.`);
     }
@@ -139,7 +135,7 @@ export class Member implements RoleListener {
       this.leaveRole();
       this.gossip.announce();
     }
-    let leaderId = chooseLeader(this.status(), peers, replica.quorum, this.freeTicks < PATIENT_TICKS);
+    let leaderId = chooseLeader(this.status(), peers, replica.membership, this.freeTicks < PATIENT_TICKS);
     if (this.refusedBy !== undefined && peers.includes(this.refusedBy) && leaderId === this.refusedBy.id) {
       leaderId = null;
     }
@@ -152,8 +148,8 @@ export class Member implements RoleListener {
 
   /** An empty directory in an ensemble that has data may once have held acknowledged writes. */
   private mayHaveBeenWiped(peers: readonly Status[]): boolean {
-    const { state, canVote } = this.replica;
-    return canVote && state.acceptedEpoch === 0 && peers.some(({ lastZxid }) => lastZxid > 0);
+    const { state } = this.replica;
+    return !state.needsRepair && state.acceptedEpoch === 0 && peers.some(({ lastZxid }) => lastZxid > 0);
   }
 
   private highestKnownEpoch(): number {

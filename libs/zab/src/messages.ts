@@ -69,16 +69,19 @@ export function comparePositions(a: Position, b: Position): number {
 export interface Status extends Position {
   readonly id: number;
   readonly stance: Stance;
+  /** False while it needs repair. Whether its vote counts is for each candidate's member list to say. */
   readonly canVote: boolean;
   readonly acceptedEpoch: number;
   /** 0 from a member without data, which may join any ensemble. */
   readonly clusterId: number;
   readonly clientAddress: string;
+  /** For a member whose list is too old to name this one. */
+  readonly quorumAddress: string;
 }
 
 export function writeStatus(out: Writer, status: Status): void {
   out.byte(status.stance).bool(status.canVote).long(status.acceptedEpoch).long(status.currentEpoch);
-  out.long(status.lastZxid).long(status.clusterId).string(status.clientAddress);
+  out.long(status.lastZxid).long(status.clusterId).string(status.clientAddress).string(status.quorumAddress);
 }
 
 export function readStatus(id: number, from: Reader): Status {
@@ -91,5 +94,6 @@ export function readStatus(id: number, from: Reader): Status {
     lastZxid: from.long(),
     clusterId: from.long(),
     clientAddress: from.string(),
+    quorumAddress: from.string(),
   };
 }

@@ -1,16 +1,12 @@
 import type { Reader, Writer } from '@quorate/protocol';
 import type { Batch } from './batch';
+import type { Peer } from './membership';
 
 /** How often the host calls `tick`. Failures are counted in ticks, so a member that was paused blames nobody else. */
 export const TICK_MS = 100;
 export const SILENT_TICKS_LIMIT = 10;
 /** How long a heartbeat that a quorum answered lets members go on serving. */
 export const LEASE_MS = 1000;
-
-export interface Peer {
-  readonly id: number;
-  readonly observer?: boolean;
-}
 
 /** What a member must remember besides its history. */
 export interface DurableState {
@@ -79,6 +75,10 @@ export interface Proposer {
   /** Starts the entry for `nextZxid`. */
   begin(): Writer;
   end(): void;
+  /** Proposes the entries so far. One that changes the member list must be alone in its batch. */
+  propose(): void;
+  /** Whether a quorum of this member list is in step with the leader. */
+  hasQuorumIn(peers: readonly Peer[]): boolean;
 }
 
 /** The application's part of a leader. */
@@ -115,6 +115,8 @@ export interface Environment {
   readonly store: Store;
   readonly application: Application;
   dial(peerId: number, channel: Channel, handler: LinkHandler): Link;
+  /** Where clients reach this member, and where followers do. Peers pass these on without reading them. */
+  addresses(): { clientAddress: string; quorumAddress: string };
   monotonicMs(): number;
   /** A positive integer that no other ensemble will pick. */
   newClusterId(): number;

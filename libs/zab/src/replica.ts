@@ -1,29 +1,28 @@
 import type { History } from './history';
+import type { Membership } from './membership';
 import type { Position } from './messages';
-import type { DurableState, Environment, Peer } from './ports';
+import type { DurableState, Environment } from './ports';
 
 export interface MemberSettings {
   readonly id: number;
-  /** Every member, this one included. */
-  readonly peers: readonly Peer[];
+  /** It has no peers, and never will. */
+  readonly standalone: boolean;
   /** A leader makes way for a new epoch when its counter gets here. */
   readonly maxZxidCounter: number;
 }
 
 /** What a member keeps from one role to the next. */
 export class Replica implements Position {
-  readonly quorum: number;
-  private readonly voters: ReadonlySet<number>;
-
   constructor(
     readonly settings: MemberSettings,
     readonly environment: Environment,
     readonly history: History,
     /** As it will be once the store has caught up. */
     public state: DurableState,
-  ) {
-    this.voters = new Set(settings.peers.filter(({ observer }) => observer !== true).map(({ id }) => id));
-    this.quorum = (this.voters.size >> 1) + 1;
+  ) {}
+
+  get membership(): Membership {
+    return this.history.membership;
   }
 
   get currentEpoch(): number {
@@ -34,17 +33,9 @@ export class Replica implements Position {
     return this.history.last.lastZxid;
   }
 
-  get canVote(): boolean {
-    return this.isVoter(this.settings.id) && !this.state.needsRepair;
-  }
-
   /** The ensemble that this member's data belongs to, or 0 if it has none. */
   get dataClusterId(): number {
     return this.lastZxid > 0 ? this.state.clusterId : 0;
-  }
-
-  isVoter(id: number): boolean {
-    return this.voters.has(id);
   }
 
   save(change: Partial<DurableState>): void {

@@ -1,5 +1,5 @@
-import { type Clock, formatAddress, type Host, type Socket, type SocketHandler } from '@quorate/host';
-import { type Reader, Writer } from '@quorate/protocol';
+import { type Clock, formatAddress, type Host, type Random, type Socket, type SocketHandler } from '@quorate/host';
+import { type ConnectRequest, type Reader, SESSION_PASSWORD_BYTES, Writer } from '@quorate/protocol';
 import {
   applyTransaction,
   connectionOf,
@@ -11,6 +11,7 @@ import {
   Watches,
 } from '@quorate/tree';
 import { LEASE_MS, TICK_MS } from '@quorate/zab';
+import { timingSafeEqual } from 'node:crypto';
 import type { Settings } from '../config/options';
 import type { EventLoop } from '../event-loop';
 import { randomId } from '../random-id';
@@ -21,6 +22,8 @@ import { OutputPool } from './output-pool';
 import { Traffic } from './traffic';
 
 const GREETING_TIMEOUT_MS = 10_000;
+/** Long enough that an election, or a start among running peers, does not count as a lost quorum. */
+const READ_ONLY_AFTER_MS = 2000;
 const MAX_WARNINGS_PER_TICK = 2;
 const IGNORED: SocketHandler = { onData: () => undefined, onClose: () => undefined };
 
@@ -38,6 +41,9 @@ export class Clients implements TreeUser, SessionListener {
   /** Null between leaders, when writes wait. */
   submitter: Submitter | null = null;
   readonly clock: Clock;
+  readonly random: Random;
+  /** False while the tree may be wrong or incomplete. */
+  isSound: () => boolean = () => true;
   readonly connections = new Map<number, Connection>();
   /** Heard from or answered since the leader was last told. */
   readonly active = new Set<Connection>();
@@ -46,6 +52,7 @@ export class Clients implements TreeUser, SessionListener {
   readonly traffic = new Traffic();
 
   private leaseEndMs = -Infinity;
+  private readonly startedMs: number;
   private readonly countByAddress = new Map<string, number>();
   private readonly reply = new Writer();
   /** The connection of the last transaction, since a pipeline's writes come in runs. */
@@ -54,28 +61,32 @@ export class Clients implements TreeUser, SessionListener {
   private warnings = 0;
 
   constructor(
-    private readonly host: Host,
+    host: Host,
     readonly settings: Settings,
     readonly loop: EventLoop,
     private readonly state: ReplicatedState,
     private readonly description: SelfDescription,
   ) {
     this.clock = host.clock;
+    this.random = host.random;
+    this.startedMs = host.clock.monotonicMs();
     state.user = this;
     this.onTreeReplaced();
   }
 
   accept(socket: Socket): SocketHandler {
     const { host } = socket.remote;
-    const { maxClientCnxns } = this.settings;
+    const { maxClientCnxns, maxCnxns } = this.settings;
     const count = this.countByAddress.get(host) ?? 0;
-    if (maxClientCnxns > 0 && count >= maxClientCnxns) {
-      this.warn(`Refused a connection from ${host}, which already has ${count}. To allow more, raise maxClientCnxns.`);
+    const full = maxCnxns > 0 && this.connections.size >= maxCnxns;
+    if (full || (maxClientCnxns > 0 && count >= maxClientCnxns)) {
+      const [whose, key] = full ? ['the server', 'maxCnxns'] : ['that address', 'maxClientCnxns'];
+      this.warn(`Refused a connection from ${host}: ${whose} has all that it may. To allow more, raise ${key}.`);
       socket.destroy();
       return IGNORED;
     }
     this.countByAddress.set(host, count + 1);
-    const connection = new Connection(randomId(this.host.random), socket, this);
+    const connection = new Connection(randomId(this.random), socket, this);
     this.connections.set(connection.id, connection);
     return connection;
   }
@@ -89,7 +100,33 @@ export class Clients implements TreeUser, SessionListener {
     if (endMs <= this.leaseEndMs) return;
     const lapsed = !this.hasLease();
     this.leaseEndMs = endMs;
-    if (lapsed) for (const connection of this.connections.values()) connection.wake();
+    if (!lapsed) return;
+    for (const connection of this.connections.values()) {
+      if (connection.readOnly) connection.close();
+      else connection.wake();
+    }
+  }
+
+  get isReadOnly(): boolean {
+    const lapsedMs = this.clock.monotonicMs() - Math.max(this.leaseEndMs, this.startedMs);
+    return this.settings.readOnlyModeEnabled && lapsedMs > READ_ONLY_AFTER_MS && this.isSound();
+  }
+
+  /** A session for a client that accepts read-only service. A new one is unknown to the ensemble, and has the key 0. */
+  readOnlySession({
+    readOnly,
+    lastZxidSeen,
+    sessionId,
+    password,
+  }: ConnectRequest): Omit<Session, 'attachment'> | undefined {
+    if (readOnly !== true || !this.isReadOnly || lastZxidSeen > this.tree.zxid) return undefined;
+    if (sessionId === 0n) {
+      return { key: 0, id: -BigInt(randomId(this.random)), password: this.random.bytes(SESSION_PASSWORD_BYTES) };
+    }
+    const session = [...this.tree.sessions.all()].find(({ id }) => id === sessionId);
+    return session?.password.length === password.length && timingSafeEqual(session.password, password)
+      ? session
+      : undefined;
   }
 
   /** Closes every connection, and takes no session until there is a new lease. */
@@ -111,13 +148,18 @@ export class Clients implements TreeUser, SessionListener {
 
   tick(): void {
     const nowMs = this.clock.monotonicMs();
+    const { isReadOnly } = this;
     this.warnings = 0;
     for (const connection of this.connections.values()) {
+      if (connection.readOnly) {
+        if (nowMs - connection.lastHeardMs > connection.timeoutMs) connection.close();
+        continue;
+      }
       // With two thirds of its timeout left, a client can still reach a member that has a quorum.
       const overdue = connection.isGreeting
         ? nowMs - connection.lastHeardMs > GREETING_TIMEOUT_MS
         : nowMs - this.leaseEndMs > Math.max(connection.timeoutMs / 3 - LEASE_MS - TICK_MS, 0);
-      if (overdue) connection.close();
+      if (overdue || (isReadOnly && !connection.isGreeting)) connection.close();
     }
   }
 

@@ -9,11 +9,11 @@ import {
   type Reader,
   SESSION_PASSWORD_BYTES,
   writeConnectResponse,
-  type Writer,
+  Writer,
 } from '@quorate/protocol';
-import { beginReply, Identities, isWrite, type ReadClient, type Session } from '@quorate/tree';
+import { beginReply, type Identities, isWrite, type ReadClient, type Session } from '@quorate/tree';
 import type { Flushable } from '../event-loop';
-import { authenticate } from './authentication';
+import { Authentication } from './authentication';
 import type { Clients } from './clients';
 import { RequestQueue } from './request-queue';
 
@@ -41,7 +41,6 @@ enum Phase {
  * read, and each read is answered between the writes around it.
  */
 export class Connection implements SocketHandler, ReadClient, Flushable {
-  identities: Identities;
   sessionKey = 0;
   timeoutMs = 0;
   readonly watched: (Set<string> | undefined)[] = [];
@@ -50,7 +49,11 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
   readonly connectedAt: number;
   readonly queue = new RequestQueue();
 
+  /** Its session is this member's alone: it can read what is here, and renews nothing. */
+  readOnly = false;
+
   private phase = Phase.Greeting;
+  private readonly authentication: Authentication;
   private firstBytes = '';
   private handshake: ConnectRequest | null = null;
   private attachSubmitted = false;
@@ -67,10 +70,14 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
     readonly socket: Socket,
     private readonly clients: Clients,
   ) {
-    this.identities = new Identities([{ scheme: 'ip', id: socket.remote.host }]);
+    this.authentication = new Authentication(socket, clients.settings, clients.random);
     this.decoder = new FrameDecoder(clients.settings.maxFrameBytes);
     this.lastHeardMs = clients.clock.monotonicMs();
     this.connectedAt = clients.clock.wallMs();
+  }
+
+  get identities(): Identities {
+    return this.authentication.identities;
   }
 
   get isGreeting(): boolean {
@@ -115,7 +122,7 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
   }
 
   flush(): void {
-    if (this.queue.count > 0 || this.phase === Phase.Attaching) this.advance(this.clients.hasLease());
+    if (this.queue.count > 0 || this.phase === Phase.Attaching) this.advance(this.readOnly || this.clients.hasLease());
     this.deferred = false;
     this.sendOutput();
   }
@@ -138,7 +145,7 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
     this.countReply();
   }
 
-  onAttached({ key, id, password }: Session): void {
+  onAttached({ key, id, password }: Omit<Session, 'attachment'>): void {
     if (this.phase !== Phase.Attaching) return;
     this.phase = Phase.Open;
     this.sessionKey = key;
@@ -165,12 +172,13 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
     const { decoder, queue, clients } = this;
     if (this.firstBytes.length < WORD_BYTES && this.answersWord(chunk)) return;
     const nowMs = clients.clock.monotonicMs();
-    const leased = clients.hasLease(nowMs);
+    let leased = this.readOnly || clients.hasLease(nowMs);
     let requests = 0;
     decoder.feed(chunk);
     for (let frame = decoder.next(); frame !== null && this.phase < Phase.Closing; frame = decoder.next()) {
       if (this.phase === Phase.Greeting) {
         this.greet(readConnectRequest(frame), leased);
+        leased ||= this.readOnly;
         continue;
       }
       if (frame.remaining < 8) throw new DecodeError('a request has no header');
@@ -197,15 +205,24 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
 
   private greet(handshake: ConnectRequest, leased: boolean): void {
     const { minSessionTimeoutMs, maxSessionTimeoutMs } = this.clients.settings;
-    // Without a quorum, the client does better to try another member.
-    if (!leased) return this.close();
     this.handshake = handshake;
     this.timeoutMs = Math.min(Math.max(handshake.timeoutMs, minSessionTimeoutMs), maxSessionTimeoutMs);
     this.phase = Phase.Attaching;
+    if (leased) return;
+    // Without a quorum, the client does better to try another member, unless it accepts what this one can give.
+    const session = this.clients.readOnlySession(handshake);
+    this.readOnly = session !== undefined;
+    if (session === undefined) this.close();
+    else this.onAttached(session);
+  }
+
+  /** Whether the answer is this member's to give, rather than the leader's. */
+  private isLocal(op: Op): boolean {
+    return !isWrite(op) || this.readOnly || !this.authentication.admitted;
   }
 
   private canAnswer(op: Op): boolean {
-    return this.phase === Phase.Open && !isWrite(op) && this.outputBytes < BUSY_OUTPUT_BYTES;
+    return this.phase === Phase.Open && this.isLocal(op) && this.outputBytes < BUSY_OUTPUT_BYTES;
   }
 
   /** Answers the reads at the head of the queue, and submits the writes anywhere in it. */
@@ -226,9 +243,9 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
       submitter.attach({ ...this.handshake!, attachment });
     }
     // A read that is held at the head holds the writes too, since applying one would force it out.
-    if (this.phase !== Phase.Open || queue.count === 0 || !isWrite(queue.firstOp)) return;
+    if (this.phase !== Phase.Open || queue.count === 0 || this.isLocal(queue.firstOp)) return;
     // The writes after an auth request need the identity that it adds.
-    for (let op = queue.unsubmittedOp; op !== null && op !== Op.Auth; op = queue.unsubmittedOp) {
+    for (let op = queue.unsubmittedOp; op !== null && op !== Op.Auth && op !== Op.Sasl; op = queue.unsubmittedOp) {
       const body = queue.advance();
       if (isWrite(op)) submitter.write(this.id, this.identities, op, body);
     }
@@ -238,22 +255,34 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
     const xid = request.int();
     const op: Op = request.int();
     this.countReply();
-    if (op === Op.Ping) return this.reply(xid, this.clients.tree.zxid, ErrorCode.Ok);
-    if (op === Op.Auth) return this.answerAuth(xid, request);
-    if (this.clients.reads.answer(xid, op, request, this)) return;
-    this.reply(xid, -1, ErrorCode.Unimplemented);
-    this.close();
+    if (op === Op.Auth || op === Op.Sasl) return this.authenticate(xid, op, request);
+    if (!this.authentication.admitted) return this.replyAndClose(xid, 0, ErrorCode.SessionClosedRequireAuth);
+    const { tree, reads } = this.clients;
+    if (op === Op.Ping) return this.reply(xid, tree.zxid, ErrorCode.Ok);
+    if (reads.answer(xid, op, request, this)) return;
+    if (op === Op.CloseSession)
+      this.replyAndClose(xid, tree.zxid, this.sessionKey ? ErrorCode.NotReadOnly : ErrorCode.Ok);
+    else if (isWrite(op)) this.reply(xid, tree.zxid, ErrorCode.NotReadOnly);
+    else this.replyAndClose(xid, -1, ErrorCode.Unimplemented);
   }
 
-  private answerAuth(xid: number, request: Reader): void {
+  private authenticate(xid: number, op: Op, request: Reader): void {
+    const { authentication } = this;
+    const body = new Writer();
     try {
-      const identities = authenticate(this.identities, request, this.clients.settings.superDigest);
-      this.reply(xid, 0, identities === null ? ErrorCode.AuthFailed : ErrorCode.Ok);
-      if (identities === null) this.close();
-      else this.identities = identities;
+      const error = op === Op.Auth ? authentication.onAuth(request) : authentication.onSasl(request, body);
+      const out = this.output();
+      const frame = beginReply(out, xid, 0, error);
+      out.raw(body.written()).endFrame(frame);
+      if (error !== ErrorCode.Ok) this.close();
     } catch (error) {
       this.closeIfMalformed(error);
     }
+  }
+
+  private replyAndClose(xid: number, zxid: number, error: ErrorCode): void {
+    this.reply(xid, zxid, error);
+    this.close();
   }
 
   private closeIfMalformed(error: unknown): void {
@@ -277,7 +306,7 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
   private replyToHandshake(timeoutMs: number, sessionId: bigint, password: Buffer): void {
     const out = this.output();
     const frame = out.beginFrame();
-    const readOnly = this.handshake?.readOnly === undefined ? undefined : false;
+    const readOnly = this.handshake?.readOnly === undefined ? undefined : this.readOnly;
     writeConnectResponse(out, { timeoutMs, sessionId, password, readOnly }).endFrame(frame);
     this.handshake = null;
   }

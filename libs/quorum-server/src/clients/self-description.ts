@@ -22,6 +22,7 @@ const GUARD = Span.of(INSPECTION_GUARD_PATH);
 export interface Described {
   readonly clients: Clients;
   readonly member: Member;
+  readonly members: readonly { id: number }[];
   readonly isServing: boolean;
 }
 
@@ -29,7 +30,7 @@ export interface Described {
 export class Inspector implements SelfDescription {
   private readonly words = new Map<string, () => string>([
     ['ruok', () => 'imok'],
-    ['isro', () => (this.server.isServing ? 'rw' : 'null')],
+    ['isro', () => (this.server.isServing ? 'rw' : this.server.clients.isReadOnly ? 'ro' : 'null')],
     ['envi', () => `Environment:\nzookeeper.version=${VERSION}\n`],
     ['srvr', () => (this.server.isServing ? this.summary() : NOT_SERVING)],
   ]);
@@ -77,8 +78,8 @@ export class Inspector implements SelfDescription {
 
   private members(): MembersReport {
     const { clients, member } = this.server;
-    const { members, myId } = clients.settings;
-    const reports = (members.length > 1 ? members : [{ id: myId }]).map(({ id }) => {
+    const { myId } = clients.settings;
+    const reports = this.server.members.map(({ id }) => {
       const status = member.statusOf(id);
       const position = { epoch: status?.currentEpoch ?? 0, zxid: hex(status?.lastZxid ?? 0) };
       return { id, address: status?.clientAddress ?? null, role: member.roleOf(id), ...position };

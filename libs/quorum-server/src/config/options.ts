@@ -1,21 +1,16 @@
-import { DEFAULT_MAX_FRAME_BYTES, MAX_ZXID_COUNTER } from '@quorate/protocol';
+import type { TlsOptions } from '@quorate/host';
+import { DEFAULT_MAX_FRAME_BYTES, type Identity, MAX_ZXID_COUNTER } from '@quorate/protocol';
 import { StartupError } from '../startup-error';
-
-export interface MemberAddress {
-  readonly id: number;
-  /** Resolved anew at every attempt to connect. */
-  readonly host: string;
-  readonly quorumPort: number;
-  readonly electionPort: number;
-  readonly observer?: boolean;
-}
+import { isLoopback, type MemberAddress, memberListProblem, NEEDS_SECRET } from './members';
 
 export type LogLevel = 'info' | 'warn' | 'error';
 
 export interface ServerOptions {
   readonly dataDir: string;
-  /** 2181 by default; 0 takes any free port. */
-  readonly clientPort?: number;
+  /** Where ZooKeeper kept its logs. Nothing is written there. */
+  readonly dataLogDir?: string;
+  /** 2181 by default; 0 takes any free port, and null leaves only the secure one. */
+  readonly clientPort?: number | null;
   /** 127.0.0.1 by default; the empty string means every address. */
   readonly clientPortAddress?: string;
   /** Only the unit of the two session timeouts, which default to 2 and 20 ticks. 2000 by default. */
@@ -24,12 +19,19 @@ export interface ServerOptions {
   readonly maxSessionTimeoutMs?: number;
   /** Connections per client address: 60 by default, and 0 for no limit. */
   readonly maxClientCnxns?: number;
+  /** Connections in all: no limit by default. */
+  readonly maxCnxns?: number;
   /** The longest request: ZooKeeper's `jute.maxbuffer`. */
   readonly maxFrameBytes?: number;
   /** Allowed besides `srvr`; `*` allows all. */
   readonly fourLetterWords?: readonly string[];
-  /** The `user:hash` of a digest identity that passes every ACL. */
-  readonly superDigest?: string;
+  /** Whether hard quotas refuse writes. */
+  readonly enforceQuota?: boolean;
+  /** Whether a member without a quorum serves reads, to clients that accept that. */
+  readonly readOnlyModeEnabled?: boolean;
+  /** Where Prometheus metrics are served. There are none without a port. */
+  readonly metricsPort?: number;
+  readonly metricsHost?: string;
   /** Whether TTL nodes may be created. */
   readonly extendedTypesEnabled?: boolean;
   /** How often empty containers and expired TTL nodes are deleted. */
@@ -41,9 +43,26 @@ export interface ServerOptions {
   /** The number of writes after which a leader makes way for a new epoch. */
   readonly maxZxidCounter?: number;
 
+  /** They pass every ACL. */
+  readonly superIdentities?: readonly Identity[];
+  /** The passwords for SASL DIGEST-MD5, by user. */
+  readonly saslUsers?: Readonly<Record<string, string>>;
+  /** If there are any, a client must first gain an identity of one of these schemes. */
+  readonly requiredAuthSchemes?: readonly string[];
+  /** A port for clients over TLS, which needs `clientTls`. Its address is 127.0.0.1 by default. */
+  readonly secureClientPort?: number;
+  readonly secureClientPortAddress?: string;
+  readonly clientTls?: TlsOptions;
+  /** Encrypts the links between members. They still prove the secret. */
+  readonly peerTls?: TlsOptions;
+
   /** The whole ensemble, this member included. Without it the server stands alone. */
   readonly members?: readonly MemberAddress[];
   readonly myId?: number;
+  /** Whether a single member stands alone, as by default, or is an ensemble that can grow. */
+  readonly standaloneEnabled?: boolean;
+  /** Whether clients may change the members. The list in /zookeeper/config then outranks `members`. */
+  readonly reconfigEnabled?: boolean;
   /** Shared by all members, and required unless they are all on loopback. */
   readonly peerSecret?: string;
   /** Opens the peer ports on every address, not only the member's own. */
@@ -55,14 +74,19 @@ export interface ServerOptions {
   readonly onApplied?: (zxid: number, digest: number, transaction: Buffer) => void;
 }
 
-export type Settings = Required<Omit<ServerOptions, 'onApplied'>> & Pick<ServerOptions, 'onApplied'>;
+type WithoutDefault =
+  'dataLogDir' | 'metricsPort' | 'saslUsers' | 'secureClientPort' | 'clientTls' | 'peerTls' | 'onApplied';
 
-const MAKE_SECRET = `node -p "crypto.randomBytes(32).toString('hex')"`;
+export interface Settings extends Required<Omit<ServerOptions, WithoutDefault>>, Pick<ServerOptions, WithoutDefault> {
+  readonly standalone: boolean;
+  readonly extraAclSchemes: readonly string[];
+}
 
 export function resolveSettings(options: ServerOptions): Settings {
   const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
   const tickTimeMs = options.tickTimeMs ?? 2000;
   const members = options.members ?? [];
+  const standalone = members.length === 0 || (members.length === 1 && options.standaloneEnabled !== false);
   const settings: Settings = {
     dataDir: options.dataDir,
     clientPort: 2181,
@@ -73,20 +97,31 @@ export function resolveSettings(options: ServerOptions): Settings {
     maxClientCnxns: 60,
     maxFrameBytes: DEFAULT_MAX_FRAME_BYTES,
     fourLetterWords: [],
-    superDigest: '',
+    maxCnxns: 0,
+    enforceQuota: false,
+    readOnlyModeEnabled: false,
+    metricsHost: '127.0.0.1',
+    superIdentities: [],
+    requiredAuthSchemes: [],
+    secureClientPortAddress: '127.0.0.1',
+    standaloneEnabled: true,
+    reconfigEnabled: false,
     extendedTypesEnabled: false,
     containerCheckIntervalMs: 60_000,
     snapshotAfterBytes: 64 << 20,
-    retainedHistoryBytes: members.length > 1 ? 32 << 20 : 0,
+    retainedHistoryBytes: standalone ? 0 : 32 << 20,
     maxZxidCounter: MAX_ZXID_COUNTER,
     members,
-    myId: members.length === 1 ? members[0].id : 1,
+    myId: members.length > 1 ? 0 : (members.at(0)?.id ?? 1),
     peerSecret: '',
     quorumListenOnAllIPs: false,
     log: (level, message) => level === 'info' || console.error(`quorate: ${message}`),
     ...given,
+    standalone,
+    extraAclSchemes: [...(options.saslUsers ? ['sasl'] : []), ...(options.clientTls ? ['x509'] : [])],
   };
-  const problem = problemOf(settings) ?? (members.length > 1 ? ensembleProblemOf(settings, options) : undefined);
+  const problem =
+    problemOf(settings) ?? authProblemOf(settings) ?? (standalone ? undefined : ensembleProblemOf(settings));
   if (problem !== undefined) throw new StartupError(problem);
   return settings;
 }
@@ -99,31 +134,30 @@ function problemOf(settings: Settings): string | undefined {
       return `${name} is ${value}. Give a whole number that is not negative.`;
     }
   }
-  if (clientPort > 65535) return `The client port ${clientPort} does not exist. Choose one up to 65535.`;
+  if ((clientPort ?? 0) > 65535) return `The client port ${clientPort} does not exist. Choose one up to 65535.`;
   if (min === 0 || max >= 2 ** 31) return `Session timeouts of ${min} to ${max} ms are out of range. Check tickTime.`;
   if (min > max) return `The minimum session timeout (${min} ms) is above the maximum (${max} ms). Change one of them.`;
   return undefined;
 }
 
-function ensembleProblemOf(
-  { members, peerSecret, quorumListenOnAllIPs }: Settings,
-  { myId }: ServerOptions,
-): string | undefined {
+function authProblemOf({
+  requiredAuthSchemes,
+  saslUsers = {},
+  secureClientPort,
+  clientTls,
+}: Settings): string | undefined {
+  if (secureClientPort !== undefined && clientTls === undefined) return 'secureClientPort needs a key. Set clientTls.';
+  const available = ['ip', 'digest', Object.keys(saslUsers).length > 0 && 'sasl', clientTls && 'x509'];
+  const missing = requiredAuthSchemes.find((scheme) => !available.includes(scheme));
+  if (missing === undefined) return undefined;
+  return `Clients must authenticate by ${missing}, which is not set up. For sasl name a JAAS file with users in java.security.auth.login.config; for x509 set secureClientPort.`;
+}
+
+function ensembleProblemOf({ members, myId, peerSecret, quorumListenOnAllIPs }: Settings): string | undefined {
   const ids = members.map(({ id }) => id);
-  if (myId === undefined || !ids.includes(myId)) {
-    return `This member's id (${myId ?? 'none'}) is not among the members (${ids.join(', ')}). Correct myid or the member list.`;
+  if (!ids.includes(myId)) {
+    return `This member's id (${myId}) is not among the members (${ids.join(', ')}). Correct myid or the member list.`;
   }
-  const ports = members.flatMap(({ host, quorumPort, electionPort }) => [
-    `${host}:${quorumPort}`,
-    `${host}:${electionPort}`,
-  ]);
-  const repeated = [...ids.map((id) => `the id ${id}`), ...ports].find((item, at, all) => all.indexOf(item) !== at);
-  if (repeated !== undefined) return `The member list has ${repeated} twice. Give each member its own id and ports.`;
-  if (members.every(({ observer }) => observer === true))
-    return 'Every member is an observer. Make at least one a voter.';
-  const exposed = quorumListenOnAllIPs || members.some(({ host }) => !/^(localhost|::1|127(\.\d+){3})$/i.test(host));
-  if (exposed && peerSecret === '') {
-    return `Members that are not on loopback need a shared secret. Set QUORATE_PEER_SECRET on all of them to the output of: ${MAKE_SECRET}`;
-  }
-  return undefined;
+  const exposed = quorumListenOnAllIPs || members.some(({ host }) => !isLoopback(host));
+  return memberListProblem(members) ?? (exposed && peerSecret === '' ? NEEDS_SECRET : undefined);
 }

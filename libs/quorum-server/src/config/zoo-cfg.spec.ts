@@ -15,7 +15,7 @@ async function read(text: string, myid?: string | Buffer, encoding: BufferEncodi
   return { ...resolveSettings(options), dataDir: options.dataDir.replace(directory, 'DIR'), log: null, warnings };
 }
 
-test("the sample file gets ZooKeeper's defaults, without a warning", async () => {
+test("the sample file gets ZooKeeper's defaults, and a line for each key that means nothing here", async () => {
   const text =
     '# comment\ntickTime=2000\ninitLimit=10\nsyncLimit=5\ndataDir=DIR\nclientPort=2181\nautopurge.purgeInterval=1\n';
   expect(await read(text)).toMatchObject({
@@ -25,7 +25,7 @@ test("the sample file gets ZooKeeper's defaults, without a warning", async () =>
     minSessionTimeoutMs: 4000,
     maxSessionTimeoutMs: 40_000,
     maxClientCnxns: 60,
-    warnings: [],
+    warnings: ['initLimit', 'syncLimit', 'autopurge.purgeInterval'].map((key) => expect.stringContaining(key)),
   });
 });
 
@@ -58,9 +58,38 @@ test.each([
   expect(await read(vary(text), vary('2\n'))).toEqual(await read(text, '2\n'));
 });
 
-test('a key that has no effect is named', async () => {
-  const { warnings } = await read('dataDir=DIR\nclientPort=1\nticktime=5');
-  expect(warnings).toEqual([expect.stringContaining('ticktime has no effect')]);
+test('server lines may stand in a dynamic file', async () => {
+  const path = join(scratchDir(), 'zoo.cfg.dynamic.100000000');
+  writeFileSync(path, `${SERVERS.replace('3889', '3889:participant;2182')}version=100000000\n`);
+  expect(await read(`dataDir: DIR\ndynamicConfigFile ${path}`, '2')).toMatchObject({
+    clientPort: 2182,
+    members: { length: 2 },
+  });
+});
+
+describe('a JAAS file', () => {
+  async function usersOf(text: string) {
+    const path = join(scratchDir(), 'jaas.conf');
+    writeFileSync(path, text);
+    return (await read(`dataDir=DIR\nclientPort=1\njava.security.auth.login.config=${path}`)).saslUsers;
+  }
+
+  test('gives the users of its Server section alone', async () => {
+    const server =
+      '/* users */ Server { // of the server\r\n a.DigestLoginModule required user_a="x;}//\\"" user_b = y; };';
+    expect(await usersOf(`\ufeffClient { a.Krb5LoginModule required user_c="z"; };\n${server}`)).toEqual({
+      a: 'x;}//"',
+      b: 'y',
+    });
+    expect(await usersOf('')).toEqual({});
+  });
+
+  test.each([
+    ['Server { com.sun.security.auth.module.Krb5LoginModule required; };', /Kerberos is not supported/],
+    ['Server { DigestLoginModule required user_a="x; };', /quote is not closed/],
+    ['Server { DigestLoginModule required user_a=“x”; };', /not a JAAS file/],
+    ['Server { DigestLoginModule required user_a="x" }', /not a JAAS file/],
+  ])('%s is refused', (text, message) => expect(usersOf(text)).rejects.toThrow(message));
 });
 
 test.each([
@@ -72,8 +101,13 @@ test.each([
   ['dataDir=DIR\nclientPort=70000', /from 0 to 65535/],
   ['dataDir=DIR\nclientPort=1\nextendedTypesEnabled=yes', /Give true or false/],
   ['dataDir=DIR\nclientPort=1\nminSessionTimeout=90000', /minimum session timeout .* is above the maximum/],
-  ['dataDir=DIR\nclientPort=1\nsecureClientPort=2281', /secureClientPort is not supported/],
-  ['dataDir=DIR\nclientPort=1\nserver.1=host', /server\.1 is "host"\. Write it as/],
+  ['dataDir=DIR\nclientPort=1\nsecureClientPort=2281', /TLS needs ssl.keyStore.location/],
+  ['dataDir=DIR\nsecureClientPort=1\nssl.keyStore.location=/keys.jks', /JKS store, which is not supported.*keytool/],
+  ['dataDir=DIR\nclientPort=1\ngroup.1=1:2:3', /group.1 is not supported/],
+  ['dataDir=DIR\nclientPort=1\nquorum.auth.enableSasl=true', /enableSasl is not supported/],
+  ['dataDir=DIR\nclientPort=1\nauthProvider.1=com.example.Mine', /Java class that this server does not have/],
+  ['dataDir=DIR\nclientPort=1\nsessionRequireClientSASLAuth=true', /by sasl, which is not set up/],
+  ['dataDir=DIR\nclientPort=1\nserver.1=host', /server\.1 is "host"\. Give one address/],
   ['dataDir=DIR\nclientPort=1\nserver.1=a:1:2\nserver.1=b:1:2', /server\.1 is given twice/],
   ['dataDir=DIR\nclientPort=1\nserver.1=a:1:2\nserver.2=a:1:3', /a:1 twice/],
   ['dataDir=DIR\nclientPort=1\nserver.1=a:1:2\nserver.2=b:1:2', /QUORATE_PEER_SECRET .* node -p/],

@@ -1,24 +1,13 @@
-import { parseLines } from 'dot-properties';
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { StartupError } from '../startup-error';
-import type { MemberAddress, ServerOptions } from './options';
+import { type MemberAddress, parseServerLine } from './members';
+import type { ServerOptions } from './options';
+import { Properties, readText } from './properties';
+import { takeSecurity } from './security-keys';
 
-const HOST = String.raw`\[[^\]]+\]|[^\s:;|[\]]+`;
-const SERVER_LINE = new RegExp(
-  String.raw`^(${HOST}):(\d+):(\d+)(?::(participant|observer))?(?:\s*;\s*(?:(${HOST}):)?(\d+))?$`,
-  'i',
-);
-const MAX_PORT = 65535;
-const MAX_INT = 2 ** 31 - 1;
-
-/** Keys that tune parts of ZooKeeper which this server does not have, so ignoring them changes nothing for users. */
-const NEEDLESS =
-  /^(initLimit|syncLimit|snapCount|snapSizeLimitInKb|preAllocSize|globalOutstandingLimit|electionAlg|standaloneEnabled|(autopurge|admin)\..*)$/;
-/** Keys that ask for protection which this server does not give. Ignoring one would leave data open. */
-const PROTECTIVE = /^(secureClientPort|sslQuorum|sessionRequireClientSASLAuth|enforce\.auth\.enabled)$/;
-/** Keys that change who belongs to the ensemble or what a quorum is. */
-const STRUCTURAL = /^(dynamicConfigFile|(group|weight)\..*)$/;
+/** Keys that ask for protection, or a kind of quorum, that this server does not give. */
+const UNSAFE_TO_IGNORE =
+  /^((group|weight|kerberos)\..*|oraclePath|quorum\.auth\.(enableSasl|\w+RequireSasl)|ssl\.(quorum\.)?(crl|ocsp|context\.supplier\.class)|ssl\.authProvider|ensembleAuthName)$/;
 
 export interface ZooCfg {
   readonly options: ServerOptions;
@@ -26,96 +15,31 @@ export interface ZooCfg {
   readonly warnings: readonly string[];
 }
 
-async function readText(path: string, cure: string): Promise<string> {
-  const bytes = await readFile(path).catch(({ code }: NodeJS.ErrnoException) => {
-    throw new StartupError(`${path} ${code === 'ENOENT' ? 'does not exist' : `cannot be read (${code})`}. ${cure}`);
-  });
-  try {
-    const text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-    if (!text.includes('\0')) return text;
-  } catch {
-    // Reported below.
-  }
-  throw new StartupError(`${path} is not UTF-8 text. Save it as UTF-8.`);
-}
-
-/** A zoo.cfg's keys. Each is taken once, so that what is left over is what has no effect. */
-class Properties {
-  readonly values = new Map<string, string>();
-
-  constructor(
-    private readonly path: string,
-    text: string,
-  ) {
-    for (const line of parseLines(text)) {
-      if (!Array.isArray(line)) continue;
-      const [key, value] = line.map((part) => part.trim());
-      const earlier = this.values.get(key);
-      if (key.startsWith('server.') && earlier !== undefined && earlier !== value) {
-        throw this.error(`${key} is given twice. Give each member its own number.`);
-      }
-      if (key !== '') this.values.set(key, value);
-    }
-  }
-
-  error(problem: string): StartupError {
-    return new StartupError(`${this.path}: ${problem}`);
-  }
-
-  text(key: string): string | undefined {
-    const value = this.values.get(key);
-    this.values.delete(key);
-    return value === '' ? undefined : value;
-  }
-
-  /** -1 stands for the default, as in ZooKeeper. */
-  integer(key: string, min: number, max = MAX_INT): number | undefined {
-    const value = this.text(key);
-    return value === undefined || value === '-1' ? undefined : this.toInteger(key, value, min, max);
-  }
-
-  toInteger(name: string, value: string, min: number, max: number): number {
-    if (/^(\d+|0x[\da-f]+)$/i.test(value) && Number(value) >= min && Number(value) <= max) return Number(value);
-    const hint = value.includes('#') ? ', and put comments on lines of their own' : '';
-    throw this.error(`${name} is ${JSON.stringify(value)}. Give a whole number from ${min} to ${max}${hint}.`);
-  }
-
-  flag(key: string): boolean | undefined {
-    const value = this.text(key)?.toLowerCase();
-    if (value === undefined || value === 'true' || value === 'false')
-      return value === undefined ? value : value === 'true';
-    throw this.error(`${key} is ${JSON.stringify(value)}. Give true or false.`);
-  }
-}
-
-interface ServerLine extends MemberAddress {
-  readonly clientHost?: string;
-  readonly clientPort?: number;
-}
-
-function takeServerLines(properties: Properties): ServerLine[] {
-  const keys = [...properties.values.keys()].filter((key) => key.startsWith('server.'));
-  const unbracket = (host: string): string => host.replace(/^\[|\]$/g, '');
-  return keys.map((key) => {
+function takeServerLines(properties: Properties): MemberAddress[] {
+  return properties.keys('server.').map((key) => {
     const value = properties.text(key) ?? '';
-    const match = SERVER_LINE.exec(value);
-    if (match === null) {
-      throw properties.error(
-        `${key} is ${JSON.stringify(value)}. Write it as host:2888:3888, or host:2888:3888:observer.`,
-      );
-    }
-    const [, host, quorumPort, electionPort, role, clientHost, clientPort] = match;
-    const port = (digits: string): number => properties.toInteger(`a port of ${key}`, digits, 1, MAX_PORT);
-    return {
-      id: properties.toInteger(`the number in ${key}`, key.slice('server.'.length), 0, MAX_INT),
-      host: unbracket(host),
-      quorumPort: port(quorumPort),
-      electionPort: port(electionPort),
-      observer: role?.toLowerCase() === 'observer',
-      clientHost: clientHost && unbracket(clientHost),
-      clientPort: clientPort === undefined ? undefined : port(clientPort),
-    };
+    const member = parseServerLine(`${key}=${value}`);
+    if (member !== null) return member;
+    throw properties.badValue(
+      key,
+      value,
+      'one address, as in server.1=host:2888:3888 or server.1=host:2888:3888:observer',
+    );
   });
+}
+
+async function takeMembers(properties: Properties): Promise<MemberAddress[]> {
+  const members = takeServerLines(properties);
+  const dynamicPath = properties.file('dynamicConfigFile');
+  if (dynamicPath === undefined) return members;
+  if (members.length > 0) throw properties.error('It has both server lines and a dynamicConfigFile. Keep one of them.');
+  const dynamic = await Properties.read(dynamicPath, 'Correct dynamicConfigFile.');
+  const listed = takeServerLines(dynamic);
+  const [other] = dynamic.keys('').filter((key) => key !== 'version');
+  if (other !== undefined) throw dynamic.error(`${other} is not supported here. Keep only server lines in this file.`);
+  // A member that stood alone by mistake would take writes that its ensemble never sees.
+  if (listed.length === 0) throw dynamic.error('It has no server line. Add one for each member.');
+  return listed;
 }
 
 async function readMyId(dataDir: string): Promise<number> {
@@ -126,59 +50,69 @@ async function readMyId(dataDir: string): Promise<number> {
   return Number(text);
 }
 
-function takeDataDir(properties: Properties): string {
-  const dataDir = properties.text('dataDir');
-  if (dataDir === undefined) throw properties.error('dataDir is missing. Add a line such as dataDir=/var/lib/quorate.');
-  // Taken literally, these would start an empty server in a directory that nobody meant.
-  if (/^["'“‘~]|\s#|\p{Cc}|^[a-z]:[^/\\]/iu.test(dataDir)) {
-    const cure = 'Give the bare path, with forward slashes, and without quotes, ~ or a comment after it.';
-    throw properties.error(`dataDir is ${JSON.stringify(dataDir)}. ${cure}`);
-  }
-  return dataDir;
-}
-
-/** Reads ZooKeeper's configuration file, and the `myid` that an ensemble needs, with ZooKeeper's defaults. */
-export async function readZooCfg(path: string): Promise<ZooCfg> {
-  const properties = new Properties(path, await readText(path, 'Give the path of a zoo.cfg.'));
-  const dataDir = takeDataDir(properties);
-  const members = takeServerLines(properties);
-  const myId = members.length > 1 ? await readMyId(dataDir) : members.at(0)?.id;
-  const own = members.find(({ id }) => id === myId);
-  const clientPort = properties.integer('clientPort', 0, MAX_PORT) ?? own?.clientPort;
-  if (own?.clientPort !== undefined && own.clientPort !== clientPort) {
-    throw properties.error(`clientPort is ${clientPort}, but server.${myId} says ${own.clientPort}. Keep one of them.`);
-  }
-  if (clientPort === undefined && (own !== undefined || members.length === 0)) {
-    throw properties.error('clientPort is missing. Add a line such as clientPort=2181.');
-  }
+/** What zoo.cfg says of this member may also stand in its server line, and then the two must agree. */
+function takeClientPort(properties: Properties, own: MemberAddress | undefined): number | undefined {
   const peerType = properties.text('peerType');
   if (own !== undefined && peerType !== undefined && (peerType.toLowerCase() === 'observer') !== own.observer) {
-    throw properties.error(`peerType is ${peerType}, but server.${myId} says otherwise. Make them agree.`);
+    throw properties.error(`peerType is ${peerType}, but server.${own.id} says otherwise. Make them agree.`);
+  }
+  const clientPort = properties.port('clientPort') ?? own?.clientPort;
+  if (own?.clientPort !== undefined && own.clientPort !== clientPort) {
+    throw properties.error(
+      `clientPort is ${clientPort}, but server.${own.id} says ${own.clientPort}. Keep one of them.`,
+    );
+  }
+  return clientPort;
+}
+
+function takeMetrics(properties: Properties): Partial<ServerOptions> {
+  if (!/Prometheus/.test(properties.values.get('metricsProvider.className') ?? '')) return {};
+  properties.text('metricsProvider.className');
+  const metricsPort = properties.port('metricsProvider.httpPort') ?? 7000;
+  return { metricsPort, metricsHost: properties.text('metricsProvider.httpHost') ?? '' };
+}
+
+/** Reads ZooKeeper's configuration file, and the files that it names, with ZooKeeper's defaults. */
+export async function readZooCfg(path: string): Promise<ZooCfg> {
+  const properties = await Properties.read(path, 'Give the path of a zoo.cfg.');
+  const dataDir = properties.file('dataDir');
+  if (dataDir === undefined) throw properties.error('dataDir is missing. Add a line such as dataDir=/var/lib/quorate.');
+  const members = await takeMembers(properties);
+  const myId = members.length > 1 ? await readMyId(dataDir) : members.at(0)?.id;
+  const own = members.find(({ id }) => id === myId);
+  const clientPort = takeClientPort(properties, own);
+  const security = await takeSecurity(properties);
+  if (clientPort === undefined && security.secureClientPort === undefined && (own || members.length === 0)) {
+    throw properties.error('clientPort is missing. Add a line such as clientPort=2181.');
   }
   const options: ServerOptions = {
     dataDir,
+    dataLogDir: properties.file('dataLogDir'),
     members,
     myId,
-    clientPort,
+    standaloneEnabled: properties.flag('standaloneEnabled'),
+    reconfigEnabled: properties.flag('reconfigEnabled'),
+    clientPort: clientPort ?? null,
     clientPortAddress: properties.text('clientPortAddress') ?? own?.clientHost ?? '',
     tickTimeMs: properties.integer('tickTime', 1) ?? 3000,
     minSessionTimeoutMs: properties.integer('minSessionTimeout', 1),
     maxSessionTimeoutMs: properties.integer('maxSessionTimeout', 1),
     maxClientCnxns: properties.integer('maxClientCnxns', 0),
+    maxCnxns: properties.integer('maxCnxns', 0),
     maxFrameBytes: properties.integer('jute.maxbuffer', 1024, 256 << 20),
-    fourLetterWords: properties.text('4lw.commands.whitelist')?.split(/[\s,]+/),
-    superDigest: properties.text('DigestAuthenticationProvider.superDigest'),
+    fourLetterWords: properties.list('4lw.commands.whitelist'),
     extendedTypesEnabled: properties.flag('extendedTypesEnabled'),
+    enforceQuota: properties.flag('enforceQuota'),
+    readOnlyModeEnabled: properties.flag('readonlymode.enabled'),
     containerCheckIntervalMs: properties.integer('znode.container.checkIntervalMs', 1),
     quorumListenOnAllIPs: properties.flag('quorumListenOnAllIPs'),
+    ...takeMetrics(properties),
+    ...security,
   };
-  return { options, warnings: judgeLeftovers(path, properties) };
-}
-
-function judgeLeftovers(path: string, properties: Properties): string[] {
-  const left = [...properties.values].filter(([key, value]) => !NEEDLESS.test(key) && !/^(false)?$/i.test(value));
-  const refused = left.find(([key]) => PROTECTIVE.test(key) || STRUCTURAL.test(key));
+  const refused = [...properties.values].find(
+    ([key, value]) => UNSAFE_TO_IGNORE.test(key) && !/^(false)?$/i.test(value),
+  );
   if (refused !== undefined)
     throw properties.error(`${refused[0]} is not supported, and is unsafe to ignore. Remove it.`);
-  return left.map(([key]) => `${path}: ${key} has no effect on this server.`);
+  return { options, warnings: properties.keys('').map((key) => `${path}: ${key} has no effect on this server.`) };
 }

@@ -1,11 +1,14 @@
 import type { Host } from '@quorate/host';
 import { ErrorCode, Op, type Reader, SESSION_PASSWORD_BYTES, Span, type Writer } from '@quorate/protocol';
-import { type DataTree, Identities, NO_CONNECTION, Preparer, type Session } from '@quorate/tree';
+import { Identities, NO_CONNECTION, Preparer, type Session } from '@quorate/tree';
 import type { Primary, Proposer } from '@quorate/zab';
 import { timingSafeEqual } from 'node:crypto';
+import { formatMemberList, type MemberAddress } from '../config/members';
 import type { Settings } from '../config/options';
+import type { ReplicatedState } from '../replicated-state';
 import { type AttachRequest, readAttachRequest, readRequestType, RequestType, type Submitter } from '../requests';
 import { type LiveSession, LiveSessions } from './live-sessions';
+import { judgeReconfig } from './reconfiguration';
 
 type SessionIdentity = Omit<Session, 'attachment'>;
 
@@ -17,14 +20,16 @@ export class Sequencer implements Primary, Submitter {
   private lastReapMs: number;
 
   constructor(
-    tree: DataTree,
+    private readonly state: ReplicatedState,
     private readonly proposer: Proposer,
     private readonly host: Host,
     private readonly settings: Settings,
   ) {
+    const { tree } = state;
     this.preparer = new Preparer(tree, settings);
     this.lastReapMs = host.clock.monotonicMs();
     this.sessions = new LiveSessions(tree.sessions.all(), this.lastReapMs);
+    if (proposer.accepting && !settings.standalone) this.publishMembers();
   }
 
   attach({ sessionId, password, lastZxidSeen, attachment }: AttachRequest): void {
@@ -86,8 +91,43 @@ export class Sequencer implements Primary, Submitter {
     const { connectionId } = live.session.attachment;
     if (op === Op.CloseSession) return this.close(live, connectionId);
     live.touched = true;
+    if (op === Op.Reconfig) return this.reconfigure(live, body);
     this.preparer.write(op, body, live, this.begin(connectionId));
     this.proposer.end();
+  }
+
+  /** Unless the stored list is the one in force, it is a copy of the leader's zoo.cfg, for clients to read. */
+  private publishMembers(): void {
+    const list = this.state.memberList;
+    const stale = this.settings.reconfigEnabled
+      ? list.version === 0
+      : formatMemberList(list) !== this.state.tree.config;
+    if (stale) this.proposeMembers(list.members, NO_CONNECTION);
+  }
+
+  private reconfigure(live: LiveSession, body: Reader): void {
+    const { connectionId } = live.session.attachment;
+    const verdict =
+      this.refusalOfReconfig(live) ?? judgeReconfig(body, this.state.memberList, this.proposer, this.settings);
+    if (typeof verdict !== 'number') return this.proposeMembers(verdict, connectionId);
+    this.preparer.failure(verdict, this.begin(connectionId));
+    this.proposer.end();
+  }
+
+  private refusalOfReconfig(live: LiveSession): ErrorCode | null {
+    if (!this.settings.reconfigEnabled) return ErrorCode.ReconfigDisabled;
+    if (!this.preparer.mayReconfigure(live)) return ErrorCode.NoAuth;
+    if (this.settings.standalone) return ErrorCode.Unimplemented;
+    return this.state.history.membership.isChanging ? ErrorCode.ReconfigInProgress : null;
+  }
+
+  private proposeMembers(members: readonly MemberAddress[], connectionId: number): void {
+    const { proposer } = this;
+    const version = this.settings.reconfigEnabled ? proposer.nextZxid : 0;
+    proposer.propose();
+    this.preparer.setConfig(formatMemberList({ version, members }), this.begin(connectionId));
+    proposer.end();
+    proposer.propose();
   }
 
   private close(live: LiveSession, connectionId: number): void {

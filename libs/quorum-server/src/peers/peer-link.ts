@@ -83,8 +83,11 @@ export class PeerLink implements Link, SocketHandler, Flushable {
     });
   }
 
-  onClose(): void {
+  onClose(error?: Error): void {
     if (this.closed) return;
+    if (error !== undefined && /TLS|SSL|CERT|SIGNATURE/.test(`${(error as { code?: string }).code}`)) {
+      this.onRefused(`TLS failed (${(error as { code?: string }).code})`);
+    }
     this.closed = true;
     this.socket.end();
     this.loop.guard(() => this.handler?.onClose());

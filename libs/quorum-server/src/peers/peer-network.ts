@@ -1,10 +1,11 @@
-import type { Host, Listener } from '@quorate/host';
+import { type Address, formatAddress, type Host, type Socket, type SocketHandler } from '@quorate/host';
 import { DecodeError, type Reader, Writer } from '@quorate/protocol';
 import { Channel, type Link, type LinkHandler } from '@quorate/zab';
 import { createHmac, timingSafeEqual } from 'node:crypto';
-import type { MemberAddress, Settings } from '../config/options';
+import type { MemberAddress } from '../config/members';
+import type { Settings } from '../config/options';
 import type { EventLoop } from '../event-loop';
-import { listenError } from '../startup-error';
+import { Port } from '../port';
 import { type Greeter, PeerLink } from './peer-link';
 
 const MAGIC = 0x51524154;
@@ -14,14 +15,28 @@ const GREETING_TICKS = 50;
 const MAX_GREETING_LINKS = 256;
 const WRONG_SECRET = 'it has another secret. Give every member the same QUORATE_PEER_SECRET';
 
-export type Acceptor = (channel: Channel, link: Link) => LinkHandler | null;
+/** What the network needs to know of the ensemble, which can change while it runs. */
+export interface Directory {
+  find(id: number): MemberAddress | undefined;
+  /** The quorum address that a member has announced, for one that `find` does not know yet. */
+  announcedBy(id: number): string | undefined;
+  accept(channel: Channel, link: Link): LinkHandler | null;
+}
+
+const CHANNELS = [Channel.Election, Channel.Quorum];
+
+function addressOf({ host, quorumPort, electionPort }: MemberAddress, channel: Channel): Address {
+  return { host, port: channel === Channel.Quorum ? quorumPort : electionPort };
+}
 
 /**
  * Dials and accepts peers. The dialler says `magic, version, its id, the callee's id, channel, nonce`, and gets a
  * nonce. Then it, and after it the callee, sends an HMAC of all that. So a stranger learns nothing to guess from.
  */
 export class PeerNetwork {
-  private readonly listeners: Listener[] = [];
+  /** Where followers reach this member. */
+  quorumAddress = '';
+  private readonly ports: readonly Port[];
   private greeting: PeerLink[] = [];
   /** A peer that is refused tries ten times a second, so each reason is logged once. */
   private readonly reported = new Set<string>();
@@ -30,26 +45,23 @@ export class PeerNetwork {
     private readonly host: Host,
     private readonly settings: Settings,
     private readonly loop: EventLoop,
-  ) {}
+    private readonly directory: Directory,
+  ) {
+    this.ports = CHANNELS.map(
+      (channel) =>
+        new Port(
+          host.network,
+          Channel[channel].toLowerCase(),
+          (socket) => this.accept(socket, channel),
+          settings.peerTls,
+        ),
+    );
+  }
 
-  async listen(accept: Acceptor): Promise<void> {
-    const { members, myId, quorumListenOnAllIPs } = this.settings;
-    if (members.length < 2) return;
-    for (const channel of [Channel.Quorum, Channel.Election]) {
-      const own = this.addressOf(myId, channel);
-      const address = quorumListenOnAllIPs ? { ...own, host: '' } : own;
-      const listening = this.host.network.listen(address, (socket) => {
-        const link = this.newLink(socket.remote.host, this.answer(channel, accept));
-        link.socket = socket;
-        if (this.greeting.push(link) > MAX_GREETING_LINKS) this.dropGreeting(this.greeting.shift()!);
-        return link;
-      });
-      this.listeners.push(
-        await listening.catch((error) => {
-          throw listenError(error, Channel[channel].toLowerCase(), address);
-        }),
-      );
-    }
+  async listenAs(own: MemberAddress): Promise<void> {
+    this.quorumAddress = formatAddress(addressOf(own, Channel.Quorum));
+    const listening = this.settings.quorumListenOnAllIPs ? { ...own, host: '' } : own;
+    for (const channel of CHANNELS) await this.ports[channel].listenOn(addressOf(listening, channel));
   }
 
   dial(peerId: number, channel: Channel, handler: LinkHandler): Link {
@@ -64,7 +76,7 @@ export class PeerNetwork {
     });
     link.peerId = peerId;
     link.handler = handler;
-    link.socket = this.host.network.connect(this.addressOf(peerId, channel), link);
+    link.socket = this.host.network.connect(this.locate(peerId, channel), link, this.settings.peerTls);
     link.greet(hello);
     return link;
   }
@@ -75,15 +87,22 @@ export class PeerNetwork {
   }
 
   close(): void {
-    for (const listener of this.listeners) listener.close();
+    for (const port of this.ports) port.close();
     for (const link of this.greeting) this.dropGreeting(link);
+  }
+
+  private accept(socket: Socket, channel: Channel): SocketHandler {
+    const link = this.newLink(socket.remote.host, this.answer(channel));
+    link.socket = socket;
+    if (this.greeting.push(link) > MAX_GREETING_LINKS) this.dropGreeting(this.greeting.shift()!);
+    return link;
   }
 
   private dropGreeting(link: PeerLink): void {
     if (link.isGreeting) link.close();
   }
 
-  private answer(channel: Channel, accept: Acceptor): Greeter {
+  private answer(channel: Channel): Greeter {
     let transcript: Buffer | null = null;
     return (from, link) => {
       if (transcript === null) {
@@ -95,20 +114,22 @@ export class PeerNetwork {
       this.verify('dialler', transcript, from);
       link.greet(this.proof('callee', transcript));
       link.open();
-      link.handler = accept(channel, link);
+      link.handler = this.directory.accept(channel, link);
       if (link.handler === null) link.close();
     };
   }
 
   private readHello(from: Reader, channel: Channel): number {
-    const { members, myId } = this.settings;
+    const { reconfigEnabled, myId } = this.settings;
     if (from.int() !== MAGIC) throw new DecodeError('it is not a Quorate member');
     const version = from.int();
     if (version !== PROTOCOL_VERSION) {
       throw new DecodeError(`it speaks peer protocol ${version}, and this member ${PROTOCOL_VERSION}`);
     }
     const [peerId, calleeId, wanted] = [from.long(), from.long(), from.byte()];
-    if (peerId === myId || !members.some(({ id }) => id === peerId) || calleeId !== myId || wanted !== channel) {
+    // A member that is about to be added must catch up first, so with reconfiguration the secret alone lets it in.
+    const known = reconfigEnabled || this.directory.find(peerId) !== undefined;
+    if (peerId === myId || !known || calleeId !== myId || wanted !== channel) {
       throw new DecodeError(
         `as the member ${peerId}, it does not fit the member list. Give every member the same list`,
       );
@@ -135,8 +156,10 @@ export class PeerNetwork {
     });
   }
 
-  private addressOf(memberId: number, channel: Channel): { host: string; port: number } {
-    const member: MemberAddress = this.settings.members.find(({ id }) => id === memberId)!;
-    return { host: member.host, port: channel === Channel.Quorum ? member.quorumPort : member.electionPort };
+  private locate(id: number, channel: Channel): Address {
+    const member = this.directory.find(id);
+    if (member !== undefined) return addressOf(member, channel);
+    const [, host = '', port] = /^\[?(.*?)\]?:(\d+)$/.exec(this.directory.announcedBy(id) ?? '') ?? [];
+    return { host, port: Number(port) };
   }
 }

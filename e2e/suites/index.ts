@@ -4,6 +4,7 @@ import { describeSessions } from './client-sessions';
 import { describeWatches } from './client-watches';
 import { describeExample } from './example';
 import { useServer } from './harness';
+import { describeRecipes } from './recipes';
 import { describeConfig } from './sdk-config';
 import { describeRegistry } from './sdk-registry';
 
@@ -13,6 +14,7 @@ export function describeClientAndSdk(start: () => Promise<TestServer>) {
   describeOperations(harness);
   describeWatches(harness);
   describeSessions(harness);
+  describeRecipes(harness);
   describeRegistry(harness);
   describeConfig(harness);
   describeExample(harness);

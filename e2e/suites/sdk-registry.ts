@@ -1,7 +1,7 @@
 import { digestIdentity, ensurePath, Permission } from '@quorate/client';
 import { encodeInstance, type InstanceChanges } from '@quorate/sdk';
 import { waitUntil } from '../support/wait';
-import { type Harness, losingReply, SHORT_SESSION_MS, untilState, whileCutOff } from './harness';
+import { type Harness, SHORT_SESSION_MS, untilState, whileCutOff } from './harness';
 
 const orders = { service: 'orders', address: '10.0.0.5', port: 8080 };
 const record = (id: string) => encodeInstance({ ...orders, id, secure: false, metadata: {}, registeredAt: 1 });
@@ -89,16 +89,18 @@ export function describeRegistry(harness: Harness) {
       expect(await harness.admin.getChildren('/services/orders')).toEqual(['b']);
     });
 
-    it('registers though the connection breaks meanwhile', async () => {
+    it('registers once, though the reply is lost', async () => {
       const proxy = await harness.proxy();
       const quorate = await harness.sdk({ via: proxy });
-      const registered = losingReply(
-        proxy,
-        () => quorate.register({ ...orders, id: 'a' }),
-        async () => proxy.sent.some((chunk) => chunk.includes('/services/orders/a')),
-      );
+      proxy.muteOn = orders.address;
+      const registered = quorate.register({ ...orders, id: 'a' });
+      const { czxid } = await waitUntil('it is created', () => harness.admin.exists('/services/orders/a'));
+      proxy.cut();
       await registered;
-      expect(await ownerOf('a')).toBe(quorate.client.sessionId);
+      expect(await harness.admin.exists('/services/orders/a')).toMatchObject({
+        czxid,
+        ephemeralOwner: quorate.client.sessionId,
+      });
     });
 
     it('keeps its list in an outage, marked stale', async () => {

@@ -8,6 +8,8 @@ export type ProxyMode = 'open' | 'mute' | 'partition';
 export interface Proxy {
   readonly connectString: string;
   mode: ProxyMode;
+  /** Turns mute as a client sends this text, so that the reply to that very request is lost. */
+  muteOn?: string;
   /** Everything that clients have sent, as it arrived. */
   readonly sent: Buffer[];
   /** Closes every connection, and passes later ones in this mode. */
@@ -28,7 +30,11 @@ export async function startProxy(serverPort: number): Promise<Proxy> {
   };
   const listener = createServer((client) => {
     const server = connect(serverPort, '127.0.0.1');
-    join(client, server, (chunk) => proxy.sent.push(chunk) > 0 && proxy.mode !== 'partition');
+    join(client, server, (chunk) => {
+      proxy.sent.push(chunk);
+      if (proxy.muteOn !== undefined && chunk.includes(proxy.muteOn)) proxy.mode = 'mute';
+      return proxy.mode !== 'partition';
+    });
     join(server, client, () => proxy.mode === 'open');
   });
   await once(listener.listen(0, '127.0.0.1'), 'listening');
@@ -39,6 +45,7 @@ export async function startProxy(serverPort: number): Promise<Proxy> {
     cut(mode = 'open') {
       for (const socket of sockets) socket.destroy();
       proxy.mode = mode;
+      proxy.muteOn = undefined;
     },
     async stop() {
       proxy.cut();

@@ -74,6 +74,14 @@ export class Client {
     return this.session.id;
   }
 
+  /**
+   * Aborts before the ensemble can end the session: when it has been silent for two thirds of the timeout, or on
+   * `close`. A quick reconnect leaves it alone. After a slow one, this property gives a new signal.
+   */
+  get sessionSignal(): AbortSignal {
+    return this.session.signal;
+  }
+
   /** As the server granted it. */
   get sessionTimeoutMs(): number {
     return this.session.timeoutMs;

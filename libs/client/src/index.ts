@@ -33,3 +33,13 @@ export type { ConnectionState } from './session';
 export type { Watcher, WatchEvent } from './watches';
 export { TreeCache, type TreeCacheOptions, type TreeChange } from './tree-cache';
 export { deleteTree, deniedError, ensurePath, readTree } from './trees';
+
+export { Barrier } from './recipes/barrier';
+export type { ContenderOptions, Hold } from './recipes/contender';
+export { Counter } from './recipes/counter';
+export { Group, type Members } from './recipes/group';
+export { LeaderElection, Lock, type LockLine, ReadWriteLock } from './recipes/locks';
+export type { WaitOptions } from './recipes/patience';
+export { Presence, type PresenceOptions } from './recipes/presence';
+export { uniqueName } from './recipes/unique-name';
+export { type WorkItem, WorkQueue } from './recipes/work-queue';

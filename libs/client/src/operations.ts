@@ -55,7 +55,7 @@ function badArgument(path: string, reason: string): ClientError {
 }
 
 /** Bytes are copied, because a request is encoded later and the caller may reuse them. */
-function keep(path: string, data: Data): Data {
+export function keep(path: string, data: Data): Data {
   if (typeof data === 'string') return data;
   if (ArrayBuffer.isView(data)) return Buffer.copyBytesFrom(data);
   throw badArgument(path, 'data must be a string or bytes');

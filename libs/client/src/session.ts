@@ -1,8 +1,9 @@
+import { setMaxListeners } from 'node:events';
 import { type Address, type Clock, formatAddress, type Timer } from '@quorate/host';
 import { type ConnectResponse, Op, SESSION_PASSWORD_BYTES } from '@quorate/protocol';
 import { Backlog } from './backlog';
 import { Connection, type ConnectionListener } from './connection';
-import { type ClientErrorCode, hasCode, requestError } from './errors';
+import { ClientError, type ClientErrorCode, hasCode, requestError } from './errors';
 import type { Credential, Settings } from './options';
 import { authCall, type Call, ignore, plainCall, Request } from './request';
 import { ServerList } from './server-list';
@@ -46,6 +47,7 @@ export class Session implements ConnectionListener {
   private readonly credentials: Call<void>[];
   private password: Buffer = NO_PASSWORD;
   private link: Link = { phase: 'down', retryAtMs: 0 };
+  private trust = new AbortController();
   private timer: Timer | undefined;
   private flushScheduled = false;
   private pingedAtMs = 0;
@@ -67,12 +69,19 @@ export class Session implements ConnectionListener {
     this.timeoutMs = settings.sessionTimeoutMs;
     this.servers = new ServerList(addresses, settings.host.random);
     this.credentials = settings.auth.map(authCall);
+    this.distrust('there is no session yet');
     this.dial();
     this.schedule();
   }
 
   get server(): Address | null {
     return this.link.phase === 'up' ? this.link.connection.address : null;
+  }
+
+  /** Looks at the clock itself: after a pause of the process, a reply may be handled before the overdue timer. */
+  get signal(): AbortSignal {
+    this.checkTrust(this.clock.monotonicMs());
+    return this.trust.signal;
   }
 
   submit(request: Request): void {
@@ -95,6 +104,7 @@ export class Session implements ConnectionListener {
   close(): void {
     if (this.closeReason !== null) return;
     this.closeReason = { code: 'Closed', reason: 'the client is closed' };
+    this.distrust(this.closeReason.reason);
     const finish = (): void => this.shutDown();
     if (this.link.phase === 'up') this.enqueue(new Request(CLOSE_SESSION, finish, finish));
     else finish();
@@ -114,9 +124,10 @@ export class Session implements ConnectionListener {
     this.timeoutMs = timeoutMs;
     this.renewedAtMs = this.pingedAtMs = sentAtMs;
     this.waitingSinceMs = Infinity;
+    if (this.trust.signal.aborted) setMaxListeners(0, (this.trust = new AbortController()).signal);
     this.open(connection);
-    this.enter('connected');
     this.watches.announceGap();
+    this.enter('connected');
     this.schedule();
   }
 
@@ -227,6 +238,7 @@ export class Session implements ConnectionListener {
     // They were made for this session, so none may run in the next.
     this.backlog.rejectAll(this.hangUp(0), 'SessionExpired', reason);
     this.enter('lost');
+    this.distrust(reason);
     if (!this.settings.renewSession) this.closeReason ??= { code: 'SessionExpired', reason };
     if (this.closeReason === null) this.schedule();
     else this.shutDown();
@@ -238,6 +250,16 @@ export class Session implements ConnectionListener {
     this.timer?.cancel();
     this.id = null;
     this.backlog.rejectAll(this.hangUp(0), this.closeReason.code, this.closeReason.reason);
+    this.distrust(this.closeReason.reason);
+  }
+
+  private checkTrust(nowMs: number): void {
+    if (nowMs >= this.trustDeadlineMs)
+      this.distrust(`no server has answered for ${Math.round(nowMs - this.renewedAtMs)} ms`);
+  }
+
+  private distrust(reason: string): void {
+    this.trust.abort(new ClientError('SessionExpired', `The session cannot be relied on: ${reason}`));
   }
 
   private enter(state: ConnectionState): void {
@@ -249,6 +271,15 @@ export class Session implements ConnectionListener {
   /** When the session is lost or, without one, when the requests that wait for one give up. */
   private get deadlineMs(): number {
     return (this.id === null ? this.waitingSinceMs : this.renewedAtMs) + this.timeoutMs;
+  }
+
+  /** Trust comes back only with a handshake, so a connection is not kept without it. */
+  private get isDistrusted(): boolean {
+    return this.trust.signal.aborted && this.closeReason === null;
+  }
+
+  private get trustDeadlineMs(): number {
+    return this.trust.signal.aborted ? Infinity : this.renewedAtMs + this.timeoutMs * GIVE_UP_SERVER_AFTER;
   }
 
   /** When the link has had its time: to wait, to shake hands, or to answer. */
@@ -272,18 +303,20 @@ export class Session implements ConnectionListener {
   private schedule(): void {
     this.timer?.cancel();
     if (this.state === 'closed') return;
-    const dueMs = Math.min(this.deadlineMs, this.linkDeadlineMs, this.pingAtMs);
+    const dueMs = Math.min(this.deadlineMs, this.trustDeadlineMs, this.linkDeadlineMs, this.pingAtMs);
     this.timer = this.clock.after(Math.max(0, Math.ceil(dueMs - this.clock.monotonicMs())), () => this.tick());
   }
 
   private tick(): void {
     const nowMs = this.clock.monotonicMs();
+    this.checkTrust(nowMs);
+    if (this.state === 'closed') return;
     if (nowMs >= this.deadlineMs) {
       const reason = `no server has answered for ${this.timeoutMs} ms: ${this.servers.describe()}`;
       if (this.id !== null) return this.lose(reason);
       this.waitingSinceMs = Infinity;
       this.backlog.rejectAll([], 'ConnectionLoss', reason);
-    } else if (nowMs >= this.linkDeadlineMs) {
+    } else if (nowMs >= this.linkDeadlineMs || (this.link.phase === 'up' && this.isDistrusted)) {
       if (this.link.phase !== 'down') return this.onClose('no answer');
       this.dial();
     } else if (this.link.phase === 'up' && nowMs >= this.pingAtMs) {

@@ -68,7 +68,9 @@ export async function ensurePath(
   try {
     await client.create(path, '', options);
   } catch (error) {
-    if (!hasCode(error, 'NodeExists')) throw error;
+    // An empty container above it may have been removed meanwhile.
+    if (hasCode(error, 'NoNode') && path !== '/') await ensurePath(client, path, options);
+    else if (!hasCode(error, 'NodeExists')) throw error;
   }
 }
 

@@ -25,7 +25,7 @@ const CLOSE_GRACE_MS = 2000;
 
 /** A service's link to the registry and its config, on one session. */
 export class Quorate {
-  private readonly registrations = new Map<string, Registration>();
+  private readonly registrations = new Set<Registration>();
   private readonly instanceLists = new Map<string, Promise<InstanceList>>();
   private readonly configs = new Map<string, Promise<LiveConfig>>();
   private closing: Promise<void> | undefined;
@@ -48,13 +48,11 @@ export class Quorate {
     checkRegisterOptions({ ...options, port: options.port ?? Number.NaN });
     const { service, port, id = randomUUID(), secure = false, metadata, acl } = options;
     const address = options.address ?? (await this.defaultAddress());
-    const key = `${service}/${id}`;
-    if (this.registrations.has(key)) throw new Error(`${key} is already registered by this process`);
-
     const registeredAt = this.client.host.clock.wallMs();
     const record = { service, id, address, port, secure, metadata: { ...metadata }, registeredAt };
-    const registration = new Registration(this.client, record, acl, this.onError, () => this.registrations.delete(key));
-    this.registrations.set(key, registration);
+    const forget = (): void => void this.registrations.delete(registration);
+    const registration = new Registration(this.client, record, { acl, onError: this.onError }, forget);
+    this.registrations.add(registration);
     await registration.start();
     return registration;
   }
@@ -75,7 +73,7 @@ export class Quorate {
 
   /** Removes this process's instances. In an outage it waits two seconds at most, and leaves the rest to the session. */
   async deregisterAll(): Promise<void> {
-    const leaving = [...this.registrations.values()].map((entry) => entry.deregister().catch(this.onError));
+    const leaving = [...this.registrations].map((entry) => entry.deregister().catch(this.onError));
     await new Promise<void>((resolve) => {
       const timer = this.client.host.clock.after(CLOSE_GRACE_MS, resolve);
       void Promise.all(leaving).then(() => {

@@ -11,7 +11,10 @@ import { waitUntil } from './wait';
 export const ZK_CLI = '/usr/share/zookeeper/bin/zkCli.sh';
 
 /** Debian's Apache ZooKeeper, standalone. `overrides` are zoo.cfg keys. */
-export async function startZooKeeper(overrides: Record<string, string | number> = {}): Promise<TestServer> {
+export async function startZooKeeper(
+  overrides: Record<string, string | number> = {},
+  containerCheckIntervalMs = TEST_SETTINGS.containerCheckIntervalMs,
+): Promise<TestServer> {
   requirePackages('zookeeper');
   const directory = tempDir('zookeeper');
   const port = await freePort();
@@ -40,7 +43,7 @@ export async function startZooKeeper(overrides: Record<string, string | number> 
     child = startProcess('java', [
       '-Dzookeeper.admin.enableServer=false',
       '-Dzookeeper.extendedTypesEnabled=true',
-      `-Dznode.container.checkIntervalMs=${TEST_SETTINGS.containerCheckIntervalMs}`,
+      `-Dznode.container.checkIntervalMs=${containerCheckIntervalMs}`,
       ...['-cp', '/usr/share/java/zookeeper.jar', 'org.apache.zookeeper.server.quorum.QuorumPeerMain', zooCfg],
     ]);
     const serves = async (): Promise<boolean> =>

@@ -12,7 +12,10 @@ export interface Plan {
   readonly workload: WorkloadSettings;
   readonly clients: number;
   readonly roamers: number;
+  readonly lockHolders: number;
   readonly faultyMs: number;
+  /** Whether the faults begin before the ensemble has first formed. */
+  readonly faultsFromBirth: boolean;
 }
 
 export function drawPlan(dice: Dice): Plan {
@@ -40,6 +43,8 @@ export function drawPlan(dice: Dice): Plan {
     },
     clients: dice.integer(1, 3),
     roamers: dice.integer(1, 2),
+    lockHolders: dice.pick([0, 0, 1, 2]),
+    faultsFromBirth: dice.chance(0.2),
     faultyMs: dice.between(4000, 12_000),
   };
 }

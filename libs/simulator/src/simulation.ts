@@ -8,6 +8,7 @@ import { drawPlan, individualize, type Plan } from './plan';
 import { create, setData } from './wire/build';
 import { ask, audit } from './workload/audit';
 import { ClientWorker } from './workload/client-worker';
+import { LockHolder } from './workload/lock-holder';
 import { ROOT } from './workload/requests';
 import { Roamer } from './workload/roamer';
 import type { Worker } from './workload/worker';
@@ -56,12 +57,17 @@ async function play(cluster: Cluster, plan: Plan): Promise<void> {
     individualize(member.machine, world.dice);
     world.scheduler.after(world.dice.between(0, 100), () => member.start());
   }
-  await ask(cluster, members[0], create(ROOT));
+  const founded = ask(cluster, members[0], create(ROOT));
+  if (!plan.faultsFromBirth) await cluster.within('the ensemble to form', founded);
   const clients = Array.from({ length: plan.clients }, () => new ClientWorker(cluster, plan.workload));
-  const workers = [...clients, ...Array.from({ length: plan.roamers }, () => new Roamer(cluster, plan.workload))];
+  const roamers = Array.from({ length: plan.roamers }, () => new Roamer(cluster, plan.workload));
+  const holders = Array.from({ length: plan.lockHolders }, () => new LockHolder(cluster, plan.workload));
+  const workers = [...clients, ...roamers, ...holders];
 
   await new Nemesis(cluster, workers).rage(plan.faultyMs);
-  if (cluster.voters.length > 1 && world.dice.chance(0.4)) await demandProgressOfMajority(cluster);
+  // A voter that has never had data is taken for one that has lost it, and has no vote until a leader has filled it.
+  const allVote = cluster.voters.every(({ hasJoined }) => hasJoined);
+  if (cluster.voters.length > 1 && allVote && world.dice.chance(0.4)) await demandProgressOfMajority(cluster);
   world.trace?.('run', 'every fault is cured');
   await cluster.within('the healed ensemble to recover', cluster.settled(), RECOVERY_MS);
   await demandTraffic(cluster, workers);

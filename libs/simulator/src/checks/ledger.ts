@@ -11,14 +11,15 @@ const NO_CONNECTION = 0;
 
 interface Line {
   readonly index: number;
-  readonly digest: number;
+  digest: number | null;
   readonly transaction: Buffer;
   readonly member: string;
 }
 
 /** One process's place in the ledger. */
 export interface LedgerReader {
-  applied(zxid: number, digest: number, transaction: Buffer, atMs: number): void;
+  /** The digest is null where a script has altered the tree on purpose. */
+  applied(zxid: number, digest: number | null, transaction: Buffer, atMs: number): void;
   /** Its state is now a snapshot's, so its next entry need not follow its last. */
   jumped(): void;
 }
@@ -30,12 +31,10 @@ export class Ledger {
   private readonly addresses = new Map<number, string>();
   private readonly sessionIds = new Map<number, bigint>();
 
+  constructor(private readonly onCommit?: (zxid: number, transaction: Buffer) => void) {}
+
   get lastZxid(): number {
     return this.entries.at(-1)?.zxid ?? 0;
-  }
-
-  digestAt(zxid: number): number | undefined {
-    return this.lines.get(zxid)?.digest;
   }
 
   reader(member: string): LedgerReader {
@@ -52,7 +51,7 @@ export class Ledger {
         if (!line.transaction.equals(transaction)) {
           throw new Violation('one history', `${member} and ${line.member} applied different entries as ${hex(zxid)}`);
         }
-        if (line.digest !== digest) {
+        if (digest !== null && (line.digest ??= digest) !== digest) {
           throw new Violation('one history', `${member} and ${line.member} have different states at ${hex(zxid)}`);
         }
         previous = line;
@@ -65,6 +64,7 @@ export class Ledger {
       throw new Violation('one history', `${member} applied ${hex(zxid)}, which the history up to now leaves out`);
     }
     const line = { index: this.entries.length, member, digest, transaction: Buffer.from(transaction) };
+    this.onCommit?.(zxid, transaction);
     const from = new Input(line.transaction);
     this.lines.set(zxid, line);
     this.entries.push({ zxid, atMs, wallMs: from.long(), cause: this.readCause(from) });

@@ -4,6 +4,7 @@ import { inspect } from 'node:util';
 export type Guarantee =
   | 'one history'
   | 'no acknowledged write lost'
+  | 'durable before committed'
   | 'linearizable writes'
   | 'true reads'
   | 'session order'

@@ -1,4 +1,5 @@
 import type { ServerOptions } from '@quorate/quorum-server';
+import { checkDurable } from '../checks/durability';
 import type { Conversation, History } from '../checks/history';
 import { Ledger } from '../checks/ledger';
 import { Violation } from '../checks/violation';
@@ -23,7 +24,7 @@ export interface Shape {
 
 /** An ensemble in a world, with the record of all that it commits and all that its clients see. */
 export class Cluster implements History {
-  readonly ledger = new Ledger();
+  readonly ledger = new Ledger((zxid, transaction) => checkDurable(zxid, transaction, this.voters));
   readonly entries = this.ledger.entries;
   readonly conversations: Conversation[] = [];
   readonly members: Member[];

@@ -8,6 +8,7 @@ import type { Process } from '../world/process';
 export const DATA_DIR = '/data';
 export const CLIENT_PORT = 2181;
 const RESTART_DELAY_MS = 300;
+const COMPLAINS_OF_DAMAGE = /damaged|is missing|has lost all|state differs/;
 
 /** A machine that runs the production server, under a supervisor that restarts it when it stops with an error. */
 export class Member {
@@ -23,6 +24,8 @@ export class Member {
   hasJoined = false;
   /** Whether a fault has ever taken synced data from it. */
   damaged = false;
+  /** Set by a script that has altered its tree. The ledger ignores its digest until it has installed a snapshot. */
+  diverged = false;
   /** Hears of each entry that this member applies, before any client can. */
   onApplied: ((zxid: number) => void) | null = null;
 
@@ -95,14 +98,22 @@ export class Member {
         if (!process.alive) return;
         this.logLines.push(message);
         this.trace(`${level}: ${message}`);
-        if (/installed a snapshot/i.test(message)) reader.jumped();
+        // Repair would hide the bug that made it necessary.
+        if (COMPLAINS_OF_DAMAGE.test(message) && !this.damaged && !this.diverged) {
+          scheduler.abort(
+            new Violation('members keep running', `${this.name}, which no fault damaged, says: ${message}`),
+          );
+        }
+        if (!message.startsWith('Installed a snapshot')) return;
+        this.diverged = false;
+        reader.jumped();
       },
       onApplied: (zxid, digest, transaction) => {
         if (!process.alive) return;
         process.world.trace?.(this.name, `applies ${hex(zxid)}`);
         this.hasJoined = true;
         try {
-          reader.applied(zxid, digest, transaction, scheduler.nowMs);
+          reader.applied(zxid, this.diverged ? null : digest, transaction, scheduler.nowMs);
           this.onApplied?.(zxid);
         } catch (error) {
           scheduler.abort(error);

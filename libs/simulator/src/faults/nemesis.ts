@@ -4,8 +4,18 @@ import type { Dice } from '../world/dice';
 import { DAMAGE_FAULTS } from './damage-faults';
 import { DISK_FAULTS } from './disk-faults';
 import type { Cure, Fault } from './fault';
+import { LEADER_CHURN } from './leader-churn';
 import { NETWORK_FAULTS, PEER_FAULTS } from './network-faults';
 import { PROCESS_FAULTS } from './process-faults';
+
+export const FAULTS = [
+  ...PROCESS_FAULTS,
+  ...DISK_FAULTS,
+  ...NETWORK_FAULTS,
+  ...PEER_FAULTS,
+  ...DAMAGE_FAULTS,
+  LEADER_CHURN,
+];
 
 /** Injects faults, which overlap, and cures each after a while. */
 export class Nemesis {
@@ -18,13 +28,11 @@ export class Nemesis {
     private readonly workers: readonly Worker[],
   ) {
     const dice = (this.dice = cluster.world.dice.fork());
-    const all = [
-      ...PROCESS_FAULTS,
-      ...DISK_FAULTS,
-      ...NETWORK_FAULTS,
-      ...(cluster.members.length > 1 ? PEER_FAULTS : []),
-      ...(cluster.voters.length > 1 ? DAMAGE_FAULTS : []),
+    const unfit = [
+      ...(cluster.members.length > 1 ? [] : PEER_FAULTS),
+      ...(cluster.voters.length > 1 ? [] : [...DAMAGE_FAULTS, LEADER_CHURN]),
     ];
+    const all = FAULTS.filter((fault) => !unfit.includes(fault));
     // A run with a few kinds of fault repeats them, and so gets to states that an even mix of all would seldom reach.
     this.faults = dice.shuffled(all).slice(0, dice.integer(3, all.length));
   }
@@ -35,7 +43,9 @@ export class Nemesis {
     const meanGapMs = dice.scale(300, 1500);
     for (const endMs = cluster.nowMs + durationMs; cluster.nowMs < endMs;) {
       // Some faults follow hard on the last, while the ensemble is still recovering from it.
-      await cluster.pass(dice.chance(0.3) ? dice.scale(1, 200) : dice.between(0, 2 * meanGapMs));
+      await cluster.pass(
+        dice.chance(0.3) || cluster.entries.length === 0 ? dice.scale(1, 200) : dice.between(0, 2 * meanGapMs),
+      );
       if (dice.chance(0.7)) {
         dice.pick(this.workers).prod();
         await cluster.pass(dice.between(0, 4 * cluster.world.network.latencyMs + 1));

@@ -2,7 +2,7 @@ import type { Member } from '../cluster/member';
 import type { DiskCall } from '../world/volume';
 import { type Cure, type Fault, immediate, someOf, type Stage } from './fault';
 
-const CHANGES_DISK: ReadonlySet<DiskCall> = new Set([
+export const CHANGES_DISK: ReadonlySet<DiskCall> = new Set([
   'create',
   'rename',
   'remove',
@@ -34,10 +34,12 @@ function withCompany({ dice, cluster }: Stage, member: Member): Member[] {
 /** Cuts the power just after one of the member's next few changes to its disk. */
 function cutPowerMidStep(stage: Stage, member: Member): Cure {
   const { volume } = member.machine;
-  let callsLeft = stage.dice.integer(1, 12);
+  // A synced directory ends each step of a protocol, such as a new epoch, so half of the cuts aim there.
+  const counted = stage.dice.pick([CHANGES_DISK, new Set(['syncDirectory'])]);
+  let callsLeft = stage.dice.integer(1, counted === CHANGES_DISK ? 12 : 4);
   let cure: Cure | undefined;
   volume.onCall = (call) => {
-    if (!CHANGES_DISK.has(call) || --callsLeft > 0) return;
+    if (!counted.has(call) || --callsLeft > 0) return;
     volume.onCall = null;
     stage.strike();
     cure = cutPower(stage, withCompany(stage, member));
@@ -75,8 +77,9 @@ export const PROCESS_FAULTS: Fault[] = [
       const member = cluster.members.find(({ running }) => !running) ?? dice.pick(cluster.members);
       // It misses some writes. If the leader goes too, the rest may need this member for their next quorum.
       member.kill();
+      for (const worker of stage.workers) worker.prod();
       let cure: Cure | undefined;
-      const comeBack = world.scheduler.after(dice.scale(5, 500), () => {
+      const comeBack = world.scheduler.after(dice.scale(20, 300), () => {
         const leader = dice.chance(0.6) ? cluster.leader : undefined;
         leader?.kill();
         member.start();

@@ -21,10 +21,10 @@ async function visit(cluster: Cluster, member: Member, job: (client: WireClient)
   }
 }
 
-/** Has one request answered by this member. */
+/** Has one request answered by this member, however long that takes. */
 export function ask(cluster: Cluster, member: Member, request: Request): Promise<void> {
   const job = async (client: WireClient): Promise<boolean> => (await client.send(request)) !== undefined;
-  return cluster.within(`${member.name} to answer a ${request.op}`, visit(cluster, member, job));
+  return visit(cluster, member, job);
 }
 
 async function readSubtree(client: WireClient, path: string): Promise<boolean> {

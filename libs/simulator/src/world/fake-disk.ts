@@ -80,7 +80,7 @@ export class FakeDisk implements Disk {
         volume.onCall?.(call, path);
         process.deliver(() => resolve(result));
       };
-      stage(dice.between(0.01, 0.1), () => {
+      stage(dice.between(0.01, 0.1 + volume.extraCallMs), () => {
         const code = volume.failure?.(call, path);
         if (code !== undefined) {
           beforeFailing?.();

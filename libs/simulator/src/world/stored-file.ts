@@ -52,6 +52,14 @@ export class StoredFile {
     return [...this.changes];
   }
 
+  /** Whether these bytes, written in one piece, would survive a power cut. */
+  holdsDurably(wanted: Buffer): boolean {
+    return (
+      this.stable.bytes.lastIndexOf(wanted) >= 0 ||
+      this.changes.some(({ synced, bytes }) => synced && bytes?.includes(wanted))
+    );
+  }
+
   write(position: number, bytes: Uint8Array): Change {
     this.lastWriteAt = position;
     return this.add({ position, bytes: Buffer.from(bytes), synced: false });

@@ -38,6 +38,8 @@ export class Volume {
   syncMs = 1;
   /** Added to each such call while the disk is slow. */
   extraSyncMs = 0;
+  /** The most that is added to any call, as when the thread pool is busy. */
+  extraCallMs = 0;
   /** Returns the code of the error that a call fails with, if it is to fail. */
   failure: ((call: DiskCall, path: string) => string | undefined) | null = null;
   /** Hears of each call when it has taken effect, before the caller does. */
@@ -52,6 +54,10 @@ export class Volume {
 
   get paths(): string[] {
     return [...this.names.keys()];
+  }
+
+  holdsDurably(bytes: Buffer): boolean {
+    return [...this.stableNames.values()].some((file) => file.holdsDurably(bytes));
   }
 
   makeDirectory(path: string): void {

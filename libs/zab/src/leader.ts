@@ -1,4 +1,4 @@
-import { counterOf, DecodeError, hex, type Reader, type Writer, zxidOf } from '@quorate/protocol';
+import { counterOf, DecodeError, epochOf, hex, type Reader, type Writer, zxidOf } from '@quorate/protocol';
 import { BatchBuilder } from './batch';
 import { Heartbeats, reachedByQuorum } from './heartbeats';
 import { Learner, Stage } from './learner';
@@ -193,8 +193,9 @@ export class Leader implements Role, Proposer {
       learner.stamp = stamp;
       learner.heardAtMs = this.replica.environment.monotonicMs();
       this.compareDigest(learner, appliedZxid, digest);
+      // Until it is ready it has no lease, so its slow answers must not hold up the expiry of its former clients.
+      this.primary.onReport(learner.id, from, this.heartbeats.timeOf(learner.answeredRound));
     }
-    this.primary.onReport(learner.id, from, this.heartbeats.timeOf(learner.answeredRound));
     if (this.active) this.heartbeats.renewLeases(this.learners);
   }
 
@@ -245,7 +246,9 @@ export class Leader implements Role, Proposer {
 
   private chooseEpoch(): void {
     const accepted = this.learners.map(({ acceptedEpoch }) => acceptedEpoch);
-    this.epoch = Math.max(this.replica.state.acceptedEpoch, this.highestKnownEpoch(), ...accepted) + 1;
+    // A restored member has promised nothing, but its history is already in some epoch.
+    const own = Math.max(this.replica.state.acceptedEpoch, epochOf(this.replica.lastZxid));
+    this.epoch = Math.max(own, this.highestKnownEpoch(), ...accepted) + 1;
     this.replica.save({ acceptedEpoch: this.epoch });
     this.enter(Phase.Discovering);
     this.listener.onProgress();

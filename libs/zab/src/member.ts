@@ -130,6 +130,8 @@ export class Member implements RoleListener {
     const { replica } = this;
     const peers = [...this.gossip.statuses.values()].filter((peer) => this.isOfThisEnsemble(peer));
     if (this.mayHaveBeenWiped(peers)) {
+      const why = 'The ensemble has data that this member has never had, or has lost.';
+      this.environment.log('info', `${why} This member neither serves nor votes until the leader has sent it.`);
       // Not saved yet: the flag goes to disk with the first epoch, and until then it is worked out afresh.
       replica.state = { ...replica.state, needsRepair: true };
       this.leaveRole();
@@ -146,10 +148,10 @@ export class Member implements RoleListener {
     this.gossip.announce();
   }
 
-  /** An empty directory in an ensemble that has data may once have held acknowledged writes. */
+  /** An empty or newly restored directory, in an ensemble that has gone further, may once have held acknowledged writes. */
   private mayHaveBeenWiped(peers: readonly Status[]): boolean {
-    const { state } = this.replica;
-    return !state.needsRepair && state.acceptedEpoch === 0 && peers.some(({ lastZxid }) => lastZxid > 0);
+    const { state, lastZxid } = this.replica;
+    return !state.needsRepair && state.acceptedEpoch === 0 && peers.some((peer) => peer.lastZxid > lastZxid);
   }
 
   private highestKnownEpoch(): number {

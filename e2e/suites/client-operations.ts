@@ -46,6 +46,7 @@ export function describeOperations(harness: Harness) {
       const second = await client.create('/n-', '', { sequential: true, ephemeral: true });
       expect([first.path, second.path]).toEqual(['/0000000000', '/n-0000000001']);
       expect(second.stat.ephemeralOwner).toBe(client.sessionId);
+      expect([await client.getEphemerals(), await client.countDescendants('/')]).toEqual([[second.path], 2]);
       await client.close();
       expect(await harness.admin.getChildren('/')).toEqual(['0000000000']);
     });
@@ -125,6 +126,7 @@ export function describeOperations(harness: Harness) {
     it('honours ACLs, with credentials given up front or later', async () => {
       const acl = [{ ...digestIdentity('ann', 'pä:ss'), perms: Permission.All }];
       const owner = await harness.client({ auth: [digestCredential('ann', 'pä:ss')] });
+      expect(await owner.whoAmI()).toContainEqual({ scheme: 'digest', id: 'ann' });
       await owner.create('/private', 'x', { acl });
       expect(await owner.getAcl('/private')).toMatchObject({ acl, stat: { aversion: 0 } });
 

@@ -3,6 +3,7 @@ import {
   type Acl,
   AddWatchMode,
   ErrorCode,
+  type Identity,
   Op,
   readAcl,
   type Reader,
@@ -12,7 +13,7 @@ import {
   type Writer,
 } from '@quorate/protocol';
 import { Chroot, parseConnectString } from './connect-string';
-import { ClientError } from './errors';
+import { ClientError, hasCode } from './errors';
 import { frameBytes, multiCall, type MultiResults, type ReadOp, type WriteOp } from './multi';
 import {
   createCall,
@@ -23,6 +24,8 @@ import {
   readCall,
   readNames,
   readNodeData,
+  reconfigCall,
+  type Reconfiguration,
   setAclCall,
   setDataCall,
   versionCall,
@@ -115,7 +118,7 @@ export class Client {
     return () => void stateListeners.delete(subscription);
   }
 
-  /** Resolves once the client is connected. Rejects if it closes, or after `timeoutMs`. */
+  /** Resolves once the client is connected, if only for reads. Rejects if it closes, or after `timeoutMs`. */
   connected(timeoutMs = Infinity): Promise<void> {
     return new Promise((resolve, reject) => {
       const finish = (error?: ClientError): void => {
@@ -127,7 +130,7 @@ export class Client {
       const check = (): void => {
         const { closeReason } = this.session;
         if (closeReason !== null) finish(new ClientError(closeReason.code, `Not connected: ${closeReason.reason}`));
-        else if (this.state === 'connected') finish();
+        else if (this.server !== null) finish();
       };
       const giveUp = (): void => {
         const advice = 'Check that the server is running, and the connect string';
@@ -201,6 +204,29 @@ export class Client {
   /** Lets the server catch up with the leader, so that the next read sees every write acknowledged before now. */
   sync(path = '/'): Promise<void> {
     return this.ask('sync', Op.Sync, path, ignore);
+  }
+
+  /** How many znodes are below this one, at any depth. */
+  countDescendants(path: string): Promise<number> {
+    return this.ask('countDescendants', Op.GetAllChildrenNumber, path, (reader) => reader.int());
+  }
+
+  /** The paths of this session's ephemeral znodes. */
+  getEphemerals(): Promise<string[]> {
+    const decode = (reader: Reader): string[] => readNames(reader).map((path) => this.chroot.fromServer(path));
+    return this.ask('getEphemerals', Op.GetEphemerals, '/', decode);
+  }
+
+  /** The identities that the server knows this connection by. A digest identity shows only its user. */
+  whoAmI(): Promise<Identity[]> {
+    const decode = (reader: Reader): Identity[] =>
+      reader.list(() => ({ scheme: reader.string(), id: reader.string() }));
+    return this.send(() => readCall('whoAmI', Op.WhoAmI, '/', ignore, decode));
+  }
+
+  /** Changes the ensemble's membership, and returns the new content of /zookeeper/config. */
+  reconfig(change: Reconfiguration): Promise<NodeData> {
+    return this.send(() => reconfigCall(change));
   }
 
   /** Adds an identity, for this connection and all later ones. */
@@ -302,7 +328,7 @@ export class Client {
 
   /** ZooKeeper before 3.9 can remove a persistent watch only with all others on its path, so none may be left. */
   private releaseIfUnwatched(path: string, serverPath: string): void {
-    if (this.state !== 'connected' || this.watches.isWatched(serverPath) || this.watchRequests.has(path)) return;
+    if (this.server === null || this.watches.isWatched(serverPath) || this.watchRequests.has(path)) return;
     const encode = (writer: Writer): Writer => writer.string(serverPath).int(WatcherType.Any);
     // If this fails, the connection has gone, and the watch with it.
     this.send(() => readCall('removeWatches', Op.RemoveWatches, path, encode, ignore)).catch(ignore);
@@ -313,6 +339,10 @@ function readNamesAndStat(reader: Reader): { children: string[]; stat: Stat } {
   return { children: readNames(reader), stat: readStat(reader) };
 }
 
+function unlessDenied(error: unknown): void {
+  if (!hasCode(error, 'NoAuth')) throw error;
+}
+
 /** A connected client. Rejects, naming each server and its fault, if none answers within `connectTimeoutMs`. */
 export async function connect(connectString: string, options: ClientOptions = {}): Promise<Client> {
   const client = new Client(connectString, options);
@@ -320,7 +350,7 @@ export async function connect(connectString: string, options: ClientOptions = {}
     const { connectTimeoutMs, auth } = settingsOf(options);
     await client.connected(connectTimeoutMs);
     // The reply follows the server's verdict on the credentials.
-    if (auth.length > 0) await client.sync();
+    if (auth.length > 0) await client.exists('/').catch(unlessDenied);
     return client;
   } catch (error) {
     await client.close();

@@ -49,11 +49,15 @@ export class Connection {
     private readonly settings: Settings,
     private readonly listener: ConnectionListener,
   ) {
-    this.socket = settings.host.network.connect(address, {
-      onData: (chunk) => this.receive(chunk),
-      onDrain: () => listener.onProgress(),
-      onClose: (error) => listener.onClose(describeClose(error)),
-    });
+    this.socket = settings.host.network.connect(
+      address,
+      {
+        onData: (chunk) => this.receive(chunk),
+        onDrain: () => listener.onProgress(),
+        onClose: (error) => listener.onClose(describeClose(error)),
+      },
+      settings.tls,
+    );
     const start = this.output.beginFrame();
     writeConnectRequest(this.output, handshake).endFrame(start);
     this.flush();

@@ -52,6 +52,10 @@ const EXPLANATIONS: Partial<Record<ClientErrorCode, string>> = {
   SessionExpired: 'the session has ended',
   Unimplemented: 'the server does not support it (TTL nodes need extendedTypesEnabled=true)',
   BadArguments: 'the server found an argument invalid',
+  NotReadOnly: 'the server has no quorum, and serves only reads',
+  ReconfigDisabled: 'the servers need reconfigEnabled=true',
+  ReconfigInProgress: 'another change of membership is under way',
+  NewConfigNoQuorum: 'a majority of the new membership is not connected and up to date',
   QuotaExceeded: 'it would exceed a hard quota',
 };
 

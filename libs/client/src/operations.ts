@@ -48,6 +48,14 @@ export interface NodeData {
   stat: Stat;
 }
 
+/** Servers are written as in zoo.cfg: `server.4=host:2888:3888;2181`. */
+export type Reconfiguration = (
+  { joining?: readonly string[]; leaving?: readonly number[] } | { members: readonly string[] }
+) & {
+  /** Fail with BadVersion unless the configuration has this version. Default: any. */
+  version?: number;
+};
+
 const MAX_TTL_MS = 2 ** 40 - 1;
 
 function badArgument(path: string, reason: string): ClientError {
@@ -140,6 +148,16 @@ export function versionCall(
   const version = checkedVersion(path, options.version);
   const op = name === 'delete' ? Op.Delete : Op.Check;
   return write(name, op, path, (writer) => writer.string(serverPath).int(version), ignore);
+}
+
+export function reconfigCall(change: Reconfiguration): Call<NodeData> {
+  const lists = 'members' in change ? [[], [], change.members] : [change.joining ?? [], change.leaving ?? [], []];
+  const texts = lists.map((list) => (list.length === 0 ? null : Buffer.from(list.join())));
+  const encode = (writer: Writer): void => {
+    for (const text of texts) writer.buffer(text);
+    writer.long(change.version ?? ANY_VERSION);
+  };
+  return write('reconfig', Op.Reconfig, '/zookeeper/config', encode, readNodeData);
 }
 
 export function readCall<T>(

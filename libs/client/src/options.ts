@@ -1,4 +1,4 @@
-import { type Host, nodeClock, nodeNetwork, nodeRandom } from '@quorate/host';
+import { type Host, nodeClock, nodeNetwork, nodeRandom, type TlsOptions } from '@quorate/host';
 import { DEFAULT_MAX_FRAME_BYTES } from '@quorate/protocol';
 import { ClientError } from './errors';
 
@@ -13,6 +13,8 @@ export interface Credential {
   readonly credential: string | Uint8Array;
 }
 
+export type ClientTls = Omit<TlsOptions, 'clientAuth'>;
+
 export interface ClientOptions {
   /** The timeout to ask for; the server clamps it. Default: 10,000. */
   sessionTimeoutMs?: number;
@@ -20,6 +22,10 @@ export interface ClientOptions {
   connectTimeoutMs?: number;
   /** Presented on every connection, before any request. */
   auth?: readonly Credential[];
+  /** Connects over TLS. `{}` trusts the system's authorities and shows no certificate. */
+  tls?: ClientTls;
+  /** Whether to accept a server without a quorum, which serves reads that may be stale. Default: false. */
+  readOnly?: boolean;
   /** Whether a lost session is followed by a new one. If not, the client closes. Default: true. */
   renewSession?: boolean;
   /** The server's `jute.maxbuffer`. A larger request fails without being sent. Default: 1,048,575. */
@@ -31,7 +37,7 @@ export interface ClientOptions {
   host?: ClientHost;
 }
 
-export type Settings = Readonly<Required<ClientOptions>>;
+export type Settings = Readonly<Required<Omit<ClientOptions, 'tls'>> & Pick<ClientOptions, 'tls'>>;
 
 const MAX_INT = 0x7fff_ffff;
 
@@ -45,6 +51,8 @@ export function settingsOf(options: ClientOptions): Settings {
     sessionTimeoutMs: positive('sessionTimeoutMs', options.sessionTimeoutMs ?? 10_000),
     connectTimeoutMs: positive('connectTimeoutMs', options.connectTimeoutMs ?? 10_000),
     auth: options.auth ?? [],
+    tls: options.tls,
+    readOnly: options.readOnly ?? false,
     renewSession: options.renewSession ?? true,
     maxRequestBytes: positive('maxRequestBytes', options.maxRequestBytes ?? DEFAULT_MAX_FRAME_BYTES),
     maxInFlight: positive('maxInFlight', options.maxInFlight ?? 2048),

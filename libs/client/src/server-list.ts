@@ -28,6 +28,16 @@ export class ServerList {
     return this.addresses[this.position];
   }
 
+  /** Makes this server the next to be tried. */
+  prefer(address: Address): void {
+    this.position = this.addresses.indexOf(address) - 1;
+    this.succeeded();
+  }
+
+  except(address: Address): Address[] {
+    return this.addresses.filter((other) => other !== address);
+  }
+
   /** The current server has answered a request. A handshake alone does not count: it could be dropped each time. */
   succeeded(): void {
     if (this.failuresInARow === 0) return;

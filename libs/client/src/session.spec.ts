@@ -77,6 +77,60 @@ describe('the session deadline', () => {
   });
 });
 
+describe('the session signal', () => {
+  it('outlasts a quick reconnect, and aborts a third of the timeout before the session can end', async () => {
+    const { host, client, reconnect } = connected();
+    const signal = client.sessionSignal;
+    await reconnect();
+    host.socket.handler.onClose();
+    await host.advance(5999);
+    expect(signal.aborted).toBe(false);
+    await host.advance(1);
+    expect(signal.aborted).toBe(true);
+    host.socket.accept();
+    expect(client.sessionSignal.aborted).toBe(false);
+  });
+
+  it('is aborted after a pause of the process, before any timer has run', () => {
+    const { host, client } = connected();
+    host.nowMs += TIMEOUT_MS;
+    expect(client.sessionSignal.aborted).toBe(true);
+  });
+});
+
+describe('a read-only server', () => {
+  async function readOnly() {
+    const { host, client } = connected({ readOnly: true });
+    const signal = client.sessionSignal;
+    host.socket.handler.onClose();
+    await host.advance();
+    return { host, client, signal, socket: host.socket.accept({ readOnly: true }) };
+  }
+
+  it('ends trust at once, and its answers do not put off the loss of the session', async () => {
+    const { host, client, signal, socket } = await readOnly();
+    expect([client.state, signal.aborted]).toEqual(['readOnly', true]);
+    for (let ping = 0; ping < 2; ping++) {
+      await host.advance(TIMEOUT_MS / 3);
+      socket.reply({ zxid: 4 });
+    }
+    expect(client.state).toBe('readOnly');
+    await host.advance(TIMEOUT_MS / 3);
+    expect(client.state).toBe('lost');
+    expect(host.socket.handshake).toMatchObject({ sessionId: 0n, lastZxidSeen: 4, readOnly: true });
+  });
+
+  it('is left for a server that has a quorum', async () => {
+    const { host, client } = await readOnly();
+    const probe = host.socket;
+    probe.handler.onData(Buffer.from('rw'));
+    probe.handler.onClose();
+    await host.advance();
+    expect(host.socket.accept().remote).toBe(probe.remote);
+    expect([client.state, client.sessionId, client.sessionSignal.aborted]).toEqual(['connected', 7n, false]);
+  });
+});
+
 describe('a broken connection', () => {
   it('resends only the reads that keep their place in the order', async () => {
     const { host, client, reconnect } = connected();

@@ -4,17 +4,19 @@ import { type ConnectResponse, Op, SESSION_PASSWORD_BYTES } from '@quorate/proto
 import { Backlog } from './backlog';
 import { Connection, type ConnectionListener } from './connection';
 import { ClientError, type ClientErrorCode, hasCode, requestError } from './errors';
+import { fourLetterWord } from './four-letter-word';
 import type { Credential, Settings } from './options';
 import { authCall, type Call, ignore, plainCall, Request } from './request';
 import { ServerList } from './server-list';
 import type { WatchTable } from './watches';
 
 /**
- * - `connecting`: there has been no session yet.
+ * - `connecting`: there is no session yet.
  * - `suspended`: the connection is down, and the session may still be alive.
+ * - `readOnly`: connected to a server without a quorum, which does not keep the session alive.
  * - `lost`: the session is over, and its ephemeral znodes are gone or will be. A new one is being opened.
  */
-export type ConnectionState = 'connecting' | 'connected' | 'suspended' | 'lost' | 'closed';
+export type ConnectionState = 'connecting' | 'connected' | 'suspended' | 'readOnly' | 'lost' | 'closed';
 
 /** As shares of the session timeout, which leaves the last third for finding another server. */
 const PING_AFTER = 1 / 3;
@@ -28,7 +30,7 @@ const NO_PASSWORD = Buffer.alloc(SESSION_PASSWORD_BYTES);
 type Link =
   | { readonly phase: 'down'; readonly retryAtMs: number }
   | { readonly phase: 'handshake'; readonly connection: Connection; readonly sentAtMs: number }
-  | { readonly phase: 'up'; readonly connection: Connection };
+  | { readonly phase: 'up'; readonly connection: Connection; readonly readOnly: boolean; answeredAtMs: number };
 
 /** Keeps a session alive over one connection after another, and replaces it once it is lost. */
 export class Session implements ConnectionListener {
@@ -51,7 +53,7 @@ export class Session implements ConnectionListener {
   private timer: Timer | undefined;
   private flushScheduled = false;
   private pingedAtMs = 0;
-  /** When the last answered request was sent. No server expires the session sooner than a timeout after that. */
+  /** When the last request that a quorum's member answered was sent. The session lasts at least a timeout from then. */
   private renewedAtMs = 0;
   /** Without a session: since when requests have been waiting for one. */
   private waitingSinceMs = Infinity;
@@ -110,7 +112,7 @@ export class Session implements ConnectionListener {
     else finish();
   }
 
-  onHandshake({ timeoutMs, sessionId, password }: ConnectResponse): void {
+  onHandshake({ timeoutMs, sessionId, password, readOnly = false }: ConnectResponse): void {
     if (this.link.phase !== 'handshake') return;
     if (timeoutMs <= 0) {
       if (this.id === null) this.onClose('the server refused a new session');
@@ -118,16 +120,22 @@ export class Session implements ConnectionListener {
       return;
     }
     const { connection, sentAtMs } = this.link;
-    this.link = { phase: 'up', connection };
-    this.id = sessionId;
-    this.password = password;
-    this.timeoutMs = timeoutMs;
-    this.renewedAtMs = this.pingedAtMs = sentAtMs;
+    this.link = { phase: 'up', connection, readOnly, answeredAtMs: sentAtMs };
     this.waitingSinceMs = Infinity;
-    if (this.trust.signal.aborted) setMaxListeners(0, (this.trust = new AbortController()).signal);
+    if (readOnly) {
+      // A session that such a server grants is known to no other, so it is not kept.
+      this.distrust('the server has no quorum');
+      this.lookForQuorum(connection);
+    } else {
+      this.id = sessionId;
+      this.password = password;
+      this.timeoutMs = timeoutMs;
+      this.renewedAtMs = sentAtMs;
+      if (this.trust.signal.aborted) setMaxListeners(0, (this.trust = new AbortController()).signal);
+    }
     this.open(connection);
     this.watches.announceGap();
-    this.enter('connected');
+    this.enter(readOnly ? 'readOnly' : 'connected');
     this.schedule();
   }
 
@@ -139,8 +147,9 @@ export class Session implements ConnectionListener {
   onReply(request: Request, zxid: number): void {
     if (this.opening.size > 0 && this.opening.delete(request)) return;
     // A server answers these without looking at the session.
-    if (request.call.op === Op.Auth) return;
-    if (request.sentAtMs > this.renewedAtMs) this.renewedAtMs = request.sentAtMs;
+    if (request.call.op === Op.Auth || this.link.phase !== 'up') return;
+    this.link.answeredAtMs = Math.max(this.link.answeredAtMs, request.sentAtMs);
+    if (!this.link.readOnly) this.renewedAtMs = this.link.answeredAtMs;
     if (zxid > this.lastZxid) this.lastZxid = zxid;
     if (zxid > 0 && this.opening.size === 0) this.watchedZxid = zxid;
     this.servers.succeeded();
@@ -157,7 +166,8 @@ export class Session implements ConnectionListener {
     const unanswered = this.hangUp(backoffMs);
     if (server !== null) {
       this.backlog.takeBack(unanswered, `the connection to ${formatAddress(server)} was lost: ${reason}`);
-      this.enter('suspended');
+      if (this.id === null && this.backlog.length > 0) this.waitingSinceMs = this.clock.monotonicMs();
+      this.enter(this.id === null ? 'connecting' : 'suspended');
     }
     this.schedule();
   }
@@ -192,16 +202,28 @@ export class Session implements ConnectionListener {
 
   private dial(): void {
     const handshake = {
-      // A new session is itself a write, so whichever server grants it has every earlier change.
-      lastZxidSeen: this.id === null ? 0 : this.lastZxid,
+      // A new session is itself a write, so whichever member of a quorum grants it has every earlier change.
+      lastZxidSeen: this.id === null && !this.settings.readOnly ? 0 : this.lastZxid,
       timeoutMs: this.settings.sessionTimeoutMs,
       sessionId: this.id ?? 0n,
       password: this.password,
-      readOnly: false,
+      readOnly: this.settings.readOnly,
     };
     const sentAtMs = this.clock.monotonicMs();
     const connection = new Connection(this.servers.next(), handshake, this.settings, this);
     this.link = { phase: 'handshake', connection, sentAtMs };
+  }
+
+  /** Leaves a read-only server as soon as another says that it takes writes. */
+  private lookForQuorum(connection: Connection): void {
+    const options = { ...this.settings, timeoutMs: this.timeoutMs * PING_AFTER };
+    for (const address of this.servers.except(connection.address)) {
+      fourLetterWord(address, 'isro', options).then((answer) => {
+        if (answer !== 'rw' || this.link.phase !== 'up' || this.link.connection !== connection) return;
+        this.onClose('another server has a quorum');
+        this.servers.prefer(address);
+      }, ignore);
+    }
   }
 
   /** Identities and watches belong to a connection, so each new one gets them before any other request. */
@@ -234,7 +256,7 @@ export class Session implements ConnectionListener {
   private lose(reason: string): void {
     this.id = null;
     this.password = NO_PASSWORD;
-    this.lastZxid = 0;
+    if (!this.settings.readOnly) this.lastZxid = 0;
     // They were made for this session, so none may run in the next.
     this.backlog.rejectAll(this.hangUp(0), 'SessionExpired', reason);
     this.enter('lost');
@@ -275,7 +297,7 @@ export class Session implements ConnectionListener {
 
   /** Trust comes back only with a handshake, so a connection is not kept without it. */
   private get isDistrusted(): boolean {
-    return this.trust.signal.aborted && this.closeReason === null;
+    return this.state === 'connected' && this.trust.signal.aborted && this.closeReason === null;
   }
 
   private get trustDeadlineMs(): number {
@@ -290,13 +312,13 @@ export class Session implements ConnectionListener {
       case 'handshake':
         return this.link.sentAtMs + this.timeoutMs / (this.servers.size + 1);
       case 'up':
-        return this.renewedAtMs + this.timeoutMs * GIVE_UP_SERVER_AFTER;
+        return this.link.answeredAtMs + this.timeoutMs * GIVE_UP_SERVER_AFTER;
     }
   }
 
   private get pingAtMs(): number {
     if (this.link.phase !== 'up') return Infinity;
-    return Math.max(this.renewedAtMs, this.pingedAtMs) + this.timeoutMs * PING_AFTER;
+    return Math.max(this.link.answeredAtMs, this.pingedAtMs) + this.timeoutMs * PING_AFTER;
   }
 
   /** One timer serves every deadline. Replies only move them later, so it is not reset for each. */
@@ -316,13 +338,14 @@ export class Session implements ConnectionListener {
       if (this.id !== null) return this.lose(reason);
       this.waitingSinceMs = Infinity;
       this.backlog.rejectAll([], 'ConnectionLoss', reason);
-    } else if (nowMs >= this.linkDeadlineMs || (this.link.phase === 'up' && this.isDistrusted)) {
+    } else if (nowMs >= this.linkDeadlineMs || this.isDistrusted) {
       if (this.link.phase !== 'down') return this.onClose('no answer');
       this.dial();
     } else if (this.link.phase === 'up' && nowMs >= this.pingAtMs) {
       this.pingedAtMs = nowMs;
       this.link.connection.add(new Request(PING, ignore, ignore), nowMs);
       this.link.connection.flush();
+      if (this.link.readOnly) this.lookForQuorum(this.link.connection);
     }
     this.schedule();
   }

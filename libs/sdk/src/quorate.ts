@@ -8,7 +8,10 @@ import { LiveConfig } from './live-config';
 import { ownAddress } from './own-address';
 import { checkRegisterOptions, type RegisterOptions, Registration } from './registration';
 
-export interface QuorateOptions extends Pick<ClientOptions, 'sessionTimeoutMs' | 'connectTimeoutMs' | 'auth' | 'host'> {
+export interface QuorateOptions extends Pick<
+  ClientOptions,
+  'sessionTimeoutMs' | 'connectTimeoutMs' | 'auth' | 'tls' | 'host'
+> {
   /** `host:port,host:port`. Default: the variable QUORATE_CONNECT, or else 127.0.0.1:2181. */
   connect?: string;
   /** Gets the problems that no call is waiting for, such as a listener that threw. Default: a process warning. */

@@ -16,11 +16,21 @@ export async function persist<T>(client: Client, step: () => Promise<T>, signal?
   for (;;) {
     signal?.throwIfAborted();
     try {
-      return await step();
+      if (client.state === 'readOnly') await nextState(client);
+      else return await step();
     } catch (error) {
-      if (!isConnectionError(error) || client.state === 'closed') throw error;
+      if (!(isConnectionError(error) || hasCode(error, 'NotReadOnly')) || client.state === 'closed') throw error;
     }
   }
+}
+
+function nextState(client: Client): Promise<void> {
+  return new Promise((resolve) => {
+    const unsubscribe = client.onStateChange(() => {
+      unsubscribe();
+      resolve();
+    });
+  });
 }
 
 /** Like {@link persist} for a clean-up, but it stops waiting when the session ends, which cleans up too. */

@@ -36,6 +36,7 @@ export class ScriptedSocket {
   write(bytes: Uint8Array) {
     this.writes++;
     if (this.congested) this.unsentBytes += bytes.length;
+    if (Buffer.from(bytes).toString() === 'isro') return;
     this.decoder.feed(Buffer.from(bytes));
     for (let frame; (frame = this.decoder.next());) {
       if (!this.handshake) this.handshake = readConnectRequest(frame);
@@ -51,10 +52,8 @@ export class ScriptedSocket {
     this.destroyed = true;
   }
 
-  accept({ sessionId = this.handshake.sessionId || 7n, timeoutMs = this.handshake.timeoutMs } = {}) {
-    this.send((writer) =>
-      writeConnectResponse(writer, { sessionId, timeoutMs, password: Buffer.alloc(16), readOnly: false }),
-    );
+  accept({ sessionId = this.handshake.sessionId || 7n, timeoutMs = this.handshake.timeoutMs, readOnly = false } = {}) {
+    this.send((writer) => writeConnectResponse(writer, { sessionId, timeoutMs, password: Buffer.alloc(16), readOnly }));
     return this;
   }
 

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 // Each command imports its own code when it runs, so that none pays for the libraries of another.
 import { Command } from 'commander';
+import { addDataCommands } from './data-commands';
 import { DEFAULTS, flag, parsePort, parseSeconds, switchFlag, VERSION } from './flags';
 import type { StartFlags } from './commands/start';
 
@@ -60,6 +61,8 @@ program
   .action(async (flags: Pick<StartFlags, 'dataDir' | 'port' | 'httpPort'>) =>
     (await import('./commands/ensemble')).runEnsemble(flags),
   );
+
+addDataCommands(program);
 
 function printError(message: string): void {
   console.error(`quorate: ${message.trim().replace(/\s*\n\s*/g, ' ')}`);

@@ -5,3 +5,4 @@ export { readZooCfg } from './config/zoo-cfg';
 export type { QuorumServer, ServerStatus } from './server';
 export { startServer } from './start-server';
 export { StartupError } from './startup-error';
+export * from './transfer';

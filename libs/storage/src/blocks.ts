@@ -11,7 +11,7 @@ export const FORMAT_VERSION = 1;
 export const FILE_HEADER_BYTES = 20;
 export const BLOCK_HEADER_BYTES = 12;
 
-const MAGIC = Buffer.from('QUORATE\n');
+export const MAGIC = Buffer.from('QUORATE\n');
 const READ_BYTES = 4 << 20;
 
 export function encodeFileHeader(salt: number): Buffer {
@@ -50,12 +50,12 @@ export class BlockReader {
   private windowStart = 0;
 
   private constructor(
-    private readonly file: File,
-    private readonly path: string,
+    private readonly file: Pick<File, 'read'>,
+    readonly path: string,
     readonly size: number,
   ) {}
 
-  static async open(file: File, path: string): Promise<BlockReader> {
+  static async open(file: Pick<File, 'read' | 'size'>, path: string): Promise<BlockReader> {
     const reader = new BlockReader(file, path, await file.size());
     const header = await reader.read(0, FILE_HEADER_BYTES);
     if (header.length < FILE_HEADER_BYTES) return reader;
@@ -80,6 +80,10 @@ export class BlockReader {
     if (payload !== null) this.position += BLOCK_HEADER_BYTES + payload.length;
     else if (await this.hasLaterBlock()) throw new DamageError(`${this.path} is damaged at byte ${this.position}`);
     return payload;
+  }
+
+  async forEach(onBlock: (payload: Buffer) => void): Promise<void> {
+    for (let payload = await this.next(); payload !== null; payload = await this.next()) onBlock(payload);
   }
 
   private async blockAt(position: number): Promise<Buffer | null> {

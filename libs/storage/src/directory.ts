@@ -7,7 +7,15 @@ const DRAFT_SUFFIX = '.tmp';
 /** Syncing as it goes keeps a large file from holding up the log's fsyncs all at once. */
 const SYNC_EVERY_BYTES = 8 << 20;
 
+/** In the data directory: a member's files, and those that are about to replace them. */
+export const MEMBER_DIRECTORY = 'quorate';
+export const STAGING_DIRECTORY = 'quorate.new';
+
 export type FileKind = 'log' | 'snapshot';
+
+export function memberPath(dataDir: string): string {
+  return posix.join(dataDir, MEMBER_DIRECTORY);
+}
 
 /** A file that gets its real name only once all of it is durable. */
 export class Draft {
@@ -31,6 +39,10 @@ export class Draft {
     if (this.size - this.syncedSize < SYNC_EVERY_BYTES) return;
     await this.file.sync();
     this.syncedSize = this.size;
+  }
+
+  async addAll(source: { next(): Buffer | null }): Promise<void> {
+    for (let chunk = source.next(); chunk !== null; chunk = source.next()) await this.add(chunk);
   }
 
   async publish(name: string): Promise<void> {
@@ -73,8 +85,8 @@ export class Directory {
     return names.map((name) => Number(name.slice(kind.length + 1))).sort((a, b) => a - b);
   }
 
-  async draft(): Promise<Draft> {
-    const path = this.pathOf(`${++this.drafts}${DRAFT_SUFFIX}`);
+  async draft(name = String(++this.drafts)): Promise<Draft> {
+    const path = this.pathOf(name + DRAFT_SUFFIX);
     // Never 0, which is what unwritten space reads as.
     const salt = this.host.random.bytes(4).readInt32BE() | 1;
     const file = await this.disk.create(path);
@@ -86,7 +98,7 @@ export class Directory {
     const file = await this.disk.open(this.pathOf(name));
     try {
       const reader = await BlockReader.open(file, this.pathOf(name));
-      for (let payload = await reader.next(); payload !== null; payload = await reader.next()) onBlock(payload);
+      await reader.forEach(onBlock);
       return reader;
     } finally {
       await file.close();

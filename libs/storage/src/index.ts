@@ -1,5 +1,12 @@
-export { UnusableDirectoryError } from './errors';
+export { type Manifest, readArchive, writeArchive } from './archive';
+export { memberPath } from './directory';
+export { DamageError, unlessMissing, UnusableDirectoryError } from './errors';
+export { install } from './installation';
 export type { LogStart } from './log-file';
 export type { Checkpoint } from './log-records';
+export { readRunningMember } from './read-only';
 export type { Replay, SnapshotLoader } from './recovery';
 export { Storage } from './storage';
+export * from './zookeeper/files';
+export { readZooKeeperLog } from './zookeeper/log-reader';
+export { readZooKeeperSnapshot } from './zookeeper/snapshot-reader';

@@ -1,7 +1,6 @@
-import { DecodeError } from '@quorate/protocol';
 import { FILE_HEADER_BYTES } from './blocks';
 import type { Directory } from './directory';
-import { DamageError } from './errors';
+import { blaming, DamageError } from './errors';
 import { LogFile, type LogStart } from './log-file';
 import { type LogListener, replayBlock } from './log-records';
 import { NEW_MEMBER, readState, type StoredState, writeState } from './state-file';
@@ -12,7 +11,7 @@ export interface SnapshotLoader {
   finish(): void;
 }
 
-/** The state that recovery rebuilds. A {@link DecodeError} from any of these means that the files are damaged. */
+/** The state that recovery rebuilds. A DecodeError from any of these means that the files are damaged. */
 export interface Replay extends LogListener {
   /** Back to the empty tree. */
   reset(): void;
@@ -68,14 +67,6 @@ export async function recover(directory: Directory, replay: Replay, warn: Warn):
     const generation = Math.max(state?.generation ?? 0, ...logs, ...snapshots);
     const member = state?.member ?? NEW_MEMBER;
     return { member, generation, log: null, damage: error.message, cutShort: null, logBytes: 0 };
-  }
-}
-
-async function blaming<T>(path: string, read: () => Promise<T>): Promise<T> {
-  try {
-    return await read();
-  } catch (error) {
-    throw error instanceof DecodeError ? new DamageError(`${path} is damaged: ${error.message}`) : error;
   }
 }
 

@@ -9,8 +9,13 @@ const ROOT = Span.of('/');
 /** No real ACL is empty, so this one stands for an ACL that the snapshot lacks and the log has yet to supply. */
 const UNKNOWN_ACL = new AclList([]).encoded;
 const OPEN_ACL_KEY = -1;
+/** Two types that only logs hold. */
 const CREATE_SESSION = -10;
+const DELETE_CONTAINER = 20;
+/** A record may end in `int version, long digest`. */
+const DIGEST_BYTES = 12;
 const DIGEST_VERSION = 2;
+/** Among a snapshot's fields for a node. */
 const OWNER_AT = 52;
 
 export interface ImportedTree {
@@ -26,6 +31,8 @@ export interface ImportedTree {
 export class ZooKeeperReplay {
   /** The latest that the snapshot shows. A log that ends before it leaves the tree at no single instant. */
   snapshotZxid = 0;
+  /** What ZooKeeper computed for the tree after the last record, if that record says. */
+  recordedDigest: bigint | null = null;
   private readonly nodes: ImportedNodes;
   private readonly acls = new Map<number, Span>([[OPEN_ACL_KEY, new AclList(OPEN_ACL).encoded]]);
   private readonly path = new Span();
@@ -77,12 +84,10 @@ export class ZooKeeperReplay {
     this.zxid = record.long();
     this.timeMs = record.long();
     const type = record.int();
-    if (type !== Op.Multi) return this.applyChange(type, record);
-    const steps = record.list((from) => {
-      const [step, start] = [from.int(), from.skip(Math.max(from.int(), 0))];
-      return { step, body: new Reader().set(from.memory, start, from.at) };
-    });
-    if (steps.every(({ step }) => step !== Op.Error)) for (const { step, body } of steps) this.applyChange(step, body);
+    if (type === Op.Error) return;
+    if (type === Op.Multi) this.applyMulti(record);
+    else this.applyChange(type, record);
+    this.recordedDigest = isAtDigest(record) ? record.memory.view.getBigInt64(record.at + 4) : null;
   }
 
   digest(): bigint {
@@ -113,6 +118,14 @@ export class ZooKeeperReplay {
     return { tree, droppedEphemerals };
   }
 
+  private applyMulti(record: Reader): void {
+    const steps = record.list((from) => {
+      const [step, start] = [from.int(), from.skip(Math.max(from.int(), 0))];
+      return { step, body: new Reader().set(from.memory, start, from.at) };
+    });
+    if (steps.every(({ step }) => step !== Op.Error)) for (const { step, body } of steps) this.applyChange(step, body);
+  }
+
   private applyChange(type: number, body: Reader): void {
     switch (type) {
       case Op.Create:
@@ -121,7 +134,7 @@ export class ZooKeeperReplay {
       case Op.CreateTtl:
         return this.create(type, body);
       case Op.Delete:
-      case Op.DeleteContainer:
+      case DELETE_CONTAINER:
         return this.delete(body.span(this.path));
       case Op.SetData:
       case Op.Reconfig:
@@ -133,7 +146,6 @@ export class ZooKeeperReplay {
       case Op.CloseSession:
         return this.closeSession(body);
       case Op.Check:
-      case Op.Error:
         return;
       default:
         throw new DecodeError(`it holds a record of the unknown type ${type}`);
@@ -181,27 +193,35 @@ export class ZooKeeperReplay {
 
   private setData(body: Reader): void {
     const node = this.nodes.find(body.span(this.path));
+    const [data, version] = [body.span(this.data), body.int()];
     if (node === NO_NODE) return;
-    const record = this.nodes.tree.nodes.setData(node, body.span(this.data));
-    record.setStat(StatAt.Version, body.int());
+    const record = this.nodes.tree.nodes.setData(node, data);
+    record.setStat(StatAt.Version, version);
     record.setLongStat(StatAt.Mzxid, this.zxid);
     record.setLongStat(StatAt.Mtime, this.timeMs);
   }
 
   private setAcl(body: Reader): void {
     const node = this.nodes.find(body.span(this.path));
-    if (node !== NO_NODE) this.nodes.setAcl(node, readAclSpan(body, this.acl)).setStat(StatAt.Aversion, body.int());
+    const [acl, version] = [readAclSpan(body, this.acl), body.int()];
+    if (node !== NO_NODE) this.nodes.setAcl(node, acl).setStat(StatAt.Aversion, version);
   }
 
   private closeSession(body: Reader): void {
     const { nodes } = this;
-    for (let count = body.remaining > 0 ? body.int() : 0; count > 0; count--) this.delete(body.span(this.path));
+    // The list of paths is optional. One that starts like a digest has two paths, and so is longer than a digest.
+    const listed = body.remaining > 0 && !isAtDigest(body);
+    for (let count = listed ? body.int() : 0; count > 0; count--) this.delete(body.span(this.path));
     for (const node of nodes.session(this.sessionId).nodes) {
       this.childRemoved(nodes.tree.nodes.parentOf(node));
       nodes.remove(node);
     }
     nodes.sessions.delete(this.sessionId);
   }
+}
+
+function isAtDigest({ remaining, memory, at }: Reader): boolean {
+  return remaining === DIGEST_BYTES && memory.view.getInt32(at) === DIGEST_VERSION;
 }
 
 function readAclSpan(body: Reader, into: Span): Span {
@@ -212,16 +232,4 @@ function readAclSpan(body: Reader, into: Span): Span {
     body.span(into);
   }
   return into.set(body.memory, start, body.at - start);
-}
-
-/**
- * The digest that a log record gives for the tree after it. Null if it has none, and undefined for a failed write,
- * which changes nothing.
- */
-export function recordedDigest(record: Reader): bigint | null | undefined {
-  record.skip(28);
-  const type = record.int();
-  if (type === Op.Error) return undefined;
-  skipBody(type, record);
-  return record.remaining === 12 && record.int() === DIGEST_VERSION ? record.bigint() : null;
 }

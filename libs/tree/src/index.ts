@@ -1,6 +1,7 @@
 export { applyTransaction, configOf, connectionOf, type SessionListener } from './apply';
 export { DataTree } from './data-tree';
 export { Identities } from './identities';
+export { ZooKeeperReplay } from './import-replay';
 export type { Caller, TreeSettings } from './node-rules';
 export { NO_NODE } from './node-table';
 export { Preparer } from './preparer';

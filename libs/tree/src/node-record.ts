@@ -68,6 +68,14 @@ export class NodeRecord {
     return this.int(At.Creations);
   }
 
+  set creations(count: number) {
+    this.setInt(At.Creations, count);
+  }
+
+  get owner(): bigint {
+    return this.memory.view.getBigInt64(this.at + At.Stat + StatAt.EphemeralOwner);
+  }
+
   stat(field: StatAt): number {
     return this.int(At.Stat + field);
   }

@@ -42,6 +42,8 @@ export async function runStart(flags: StartFlags): Promise<void> {
 function startMember({ host, port }: StartFlags, dataDir: string): Promise<EmbeddedMember> {
   return startEmbeddedMember({
     dataDir: join(dataDir, 'tree'),
+    // So that it refuses a directory of ZooKeeper's, and does not start empty inside it.
+    dataLogDir: dataDir,
     clientPortAddress: host,
     clientPort: port,
     extendedTypesEnabled: true,

@@ -69,6 +69,8 @@ export interface Socket {
   readonly unsentBytes: number;
   /** The caller may overwrite `bytes` afterwards only if `unsentBytes` is then 0. */
   write(bytes: Uint8Array): void;
+  /** Lets writing go on after the other side has finished sending, which otherwise ends the connection. */
+  stayWritable?(): void;
   pause(): void;
   resume(): void;
   /** Closes after sending what has been written. The handler hears nothing more. */

@@ -33,6 +33,10 @@ class NodeSocket implements Socket {
     if (this.socket.writable) this.socket.write(bytes);
   }
 
+  stayWritable(): void {
+    this.socket.allowHalfOpen = true;
+  }
+
   pause(): void {
     this.socket.pause();
   }

@@ -40,7 +40,8 @@ export class DiskStore implements Store {
 
 /** Gives ZAB its application, in terms of the tree and the clients. */
 export class TreeApplication implements Application {
-  private sequencer: Sequencer | null = null;
+  /** Null unless this member leads. */
+  sequencer: Sequencer | null = null;
 
   constructor(
     private readonly host: Host,

@@ -1,4 +1,4 @@
-import { formatAddress, type Host } from '@quorate/host';
+import { formatAddress, type Host, type Listener } from '@quorate/host';
 import type { MemberRole } from '@quorate/protocol';
 import type { Storage } from '@quorate/storage';
 import { type DurableState, Member } from '@quorate/zab';
@@ -12,6 +12,7 @@ import { Port } from './port';
 import { randomId } from './random-id';
 import type { ReplicatedState } from './replicated-state';
 import { DiskStore, TreeApplication } from './replication';
+import { listenError } from './startup-error';
 
 /** How long a leader that is stopping waits for its last writes to commit. */
 const HANDOVER_TIMEOUT_MS = 2000;
@@ -34,6 +35,8 @@ export interface QuorumServer {
   readonly port: number;
   /** The port for clients over TLS, or 0. */
   readonly securePort: number;
+  /** The port of the Prometheus metrics, or 0. */
+  readonly metricsPort: number;
   /** Resolves with the cause if a disk error or a broken invariant stops the server, once it has let go of everything. */
   readonly failed: Promise<Error>;
   /** Resolves once the member has a quorum and takes clients. Rejects if it stops first. */
@@ -48,11 +51,12 @@ export class Server implements QuorumServer {
   readonly failed: Promise<Error>;
   readonly clients: Clients;
   readonly member: Member;
+  readonly application: TreeApplication;
   private readonly loop: EventLoop;
   private readonly peers: PeerNetwork;
-  private readonly application: TreeApplication;
   private readonly clientPort: Port;
   private readonly secureClientPort: Port;
+  private metrics: Listener | null = null;
   private membership: object | null = null;
   private waiters: { resolve(): void; reject(error: Error): void }[] = [];
   private flushRequested = false;
@@ -61,7 +65,7 @@ export class Server implements QuorumServer {
   private onFailed!: (error: Error) => void;
 
   constructor(
-    private readonly host: Host,
+    readonly host: Host,
     private readonly settings: Settings,
     private readonly storage: Storage,
     private readonly state: ReplicatedState,
@@ -110,6 +114,10 @@ export class Server implements QuorumServer {
     return this.secureClientPort.number;
   }
 
+  get metricsPort(): number {
+    return this.metrics?.port ?? 0;
+  }
+
   /** During a change, those of the old list and the new. */
   get members(): readonly MemberAddress[] {
     return this.state.history.membership.peers;
@@ -122,6 +130,7 @@ export class Server implements QuorumServer {
   async start(): Promise<void> {
     try {
       await this.listen();
+      await this.serveMetrics();
     } catch (error) {
       await this.release(error as Error);
       throw error;
@@ -185,6 +194,15 @@ export class Server implements QuorumServer {
     if (!standalone) await this.peers.listenAs({ ...(own ?? configured!), host: configured!.host });
   }
 
+  private async serveMetrics(): Promise<void> {
+    const { metricsHost: host, metricsPort: port } = this.settings;
+    if (port === undefined) return;
+    const { serveMetrics } = await import('./monitoring/prometheus');
+    this.metrics = await serveMetrics(this, { host, port }).catch((error): never => {
+      throw listenError(error, 'metrics', { host, port });
+    });
+  }
+
   private followMembership(): void {
     const { membership, applied } = this.state.history;
     if (membership === this.membership || membership.isChanging || !this.isServing) return;
@@ -229,6 +247,7 @@ export class Server implements QuorumServer {
     this.loop.stop();
     this.clientPort.close();
     this.secureClientPort.close();
+    this.metrics?.close();
     this.peers.close();
     this.member.close();
     this.clients.revokeLease();

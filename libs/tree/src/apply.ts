@@ -48,8 +48,7 @@ export function applyTransaction(
   reply: Writer | null,
   listener: SessionListener,
 ): ErrorCode {
-  tree.zxid = zxid;
-  tree.timeMs = txn.long();
+  tree.advanceTo(zxid, txn.long());
   txn.skip(8);
   const type: TxnType = txn.byte();
   switch (type) {

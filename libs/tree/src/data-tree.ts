@@ -4,11 +4,16 @@ import { AclList, AclTable } from './acl-list';
 import { NodeKind, type NodeRecord, nextVersion, recordSize } from './node-record';
 import { NodeStore } from './node-store';
 import { NO_NODE, type NodeId } from './node-table';
+import { Quotas } from './quotas';
 import { SessionTable } from './sessions';
 
 export const CONFIG_PATH = '/zookeeper/config';
 export const CONFIG = Span.of(CONFIG_PATH);
 export const BUILT_IN_PATHS: readonly string[] = ['/', '/zookeeper', '/zookeeper/quota', CONFIG_PATH];
+
+/** The digest is noted at every zxid that is a multiple of this, so that members' notes can be compared. */
+const DIGEST_NOTE_INTERVAL = 128;
+const MAX_DIGEST_NOTES = 1024;
 
 /** Hears of each change just after it is made. The path is valid only during the call. */
 export interface ChangeListener {
@@ -34,6 +39,9 @@ export class DataTree {
   /** Container and TTL nodes. */
   readonly reapable = new Set<NodeId>();
   readonly snapshots: SnapshotInProgress[] = [];
+  readonly quotas: Quotas = new Quotas(this);
+  /** Recent digests by zxid, the oldest first. */
+  readonly digestNotes = new Map<number, number>();
 
   /** The sum of the nodes' hashes, so that a change costs only the hashes of the nodes that it touches. */
   private nodeDigest = 0;
@@ -68,6 +76,13 @@ export class DataTree {
     return (this.nodeDigest + this.sessions.digest) | 0;
   }
 
+  /** Call before applying each transaction. */
+  advanceTo(zxid: number, timeMs: number): void {
+    if ((this.zxid & (DIGEST_NOTE_INTERVAL - 1)) === 0) this.noteDigest();
+    this.zxid = zxid;
+    this.timeMs = timeMs;
+  }
+
   aclOf(record: NodeRecord): AclList {
     return this.acls.get(record.aclId);
   }
@@ -100,6 +115,7 @@ export class DataTree {
     this.nodes.attach(node, parent);
     for (let index = 0; index < this.snapshots.length; index++) this.snapshots[index].afterCreate(node);
     this.childrenChanged(parent, 1);
+    if (this.quotas.concern(path)) this.quotas.changed(path.key(), node, 1, Math.max(data.length, 0));
     return node;
   }
 
@@ -110,8 +126,11 @@ export class DataTree {
     if (record.kind === NodeKind.Ephemeral) this.sessions.disown(record.lifetime, node);
     else if (record.kind !== NodeKind.Persistent) this.reapable.delete(node);
     this.acls.release(record.aclId);
+    const key = this.quotas.any ? record.path(this.scratch).key() : null;
+    const bytes = record.stat(StatAt.DataLength);
     this.nodes.remove(node);
     this.childrenChanged(parent, -1);
+    if (key !== null) this.quotas.changed(key, NO_NODE, -1, -bytes);
   }
 
   /** The member list, as the last leader stored it. */
@@ -122,12 +141,20 @@ export class DataTree {
   }
 
   setData(node: NodeId, data: Span, version?: number): void {
-    this.beforeChange(node);
+    const oldBytes = this.beforeChange(node).stat(StatAt.DataLength);
     const record = this.nodes.setData(node, data);
     record.setStat(StatAt.Version, version ?? nextVersion(record.stat(StatAt.Version)));
     this.touch(record);
     this.afterChange(record);
     this.notify(EventType.NodeDataChanged, record);
+    if (!this.quotas.any) return;
+    this.quotas.changed(record.path(this.scratch).key(), node, 0, record.stat(StatAt.DataLength) - oldBytes);
+  }
+
+  /** Changes the data and its length, and nothing else. Nobody is told. */
+  replaceData(node: NodeId, data: Span): void {
+    this.beforeChange(node);
+    this.afterChange(this.nodes.setData(node, data));
   }
 
   setAcl(node: NodeId, acl: Span): void {
@@ -165,6 +192,11 @@ export class DataTree {
     record.childrenChanged(delta, this.zxid);
     this.afterChange(record);
     this.notify(EventType.NodeChildrenChanged, record);
+  }
+
+  private noteDigest(): void {
+    const notes = this.digestNotes.set(this.zxid, this.digest);
+    if (notes.size > MAX_DIGEST_NOTES) notes.delete(notes.keys().next().value!);
   }
 
   private touch(record: NodeRecord): void {

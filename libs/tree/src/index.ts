@@ -9,5 +9,5 @@ export { beginReply, type ReadClient, Reads, type VirtualNodes } from './reads';
 export { type Attachment, readAttachment, type Session, writeAttachment } from './sessions';
 export { SnapshotDecoder, SnapshotEncoder } from './snapshot';
 export { NO_CONNECTION } from './transactions';
-export { Watches } from './watches';
+export { DATA_WATCH_KINDS, Watches } from './watches';
 export { isWrite } from './write-request';

@@ -96,6 +96,10 @@ export class NodeRecord {
     return into.set(this.memory, this.at + At.Path, this.int(At.PathLength));
   }
 
+  data(into: Span): Span {
+    return into.set(this.memory, this.at + At.Path + this.int(At.PathLength) + 4, this.stat(StatAt.DataLength));
+  }
+
   hasPath(path: Span): boolean {
     return this.int(At.PathLength) === path.length && path.matches(this.memory, this.at + At.Path);
   }

@@ -16,6 +16,7 @@ import { BUILT_IN_PATHS, CONFIG_PATH, type DataTree } from './data-tree';
 import type { Identities } from './identities';
 import { MAX_CREATIONS, nextVersion, NodeKind } from './node-record';
 import type { PendingNode, PendingNodes } from './pending-nodes';
+import type { PendingUsage } from './pending-usage';
 import { TxnType } from './transactions';
 import type { WriteRequest } from './write-request';
 
@@ -30,6 +31,9 @@ export interface Caller {
 export interface TreeSettings {
   /** Whether TTL nodes may be created. */
   readonly extendedTypesEnabled: boolean;
+  /** Whether hard quotas refuse writes, and soft ones are logged. */
+  readonly enforceQuota: boolean;
+  readonly log: (level: 'warn', message: string) => void;
   /** Of `sasl` and `x509`, those that an ACL may name. */
   readonly extraAclSchemes: readonly string[];
 }
@@ -46,6 +50,7 @@ export class NodeRules {
   constructor(
     private readonly tree: DataTree,
     private readonly pending: PendingNodes,
+    private readonly usage: PendingUsage,
     private readonly settings: TreeSettings,
   ) {}
 
@@ -64,9 +69,18 @@ export class NodeRules {
   }
 
   /** Records the removal of an existing node without children. */
-  remove(path: Span, node: PendingNode): void {
+  remove(node: PendingNode, parent: PendingNode): void {
     node.exists = false;
-    this.parentOf(path).numChildren--;
+    parent.numChildren--;
+    if (this.hasQuotas) this.usage.charge(node.key, -1, -node.dataLength);
+  }
+
+  parentOf(path: Span): PendingNode {
+    return this.pending.get(parentSpan(path, this.parentPath));
+  }
+
+  private get hasQuotas(): boolean {
+    return this.tree.quotas.any && this.settings.enforceQuota;
   }
 
   private create(request: WriteRequest, caller: Caller, timeMs: number, txn: Writer): ErrorCode {
@@ -88,7 +102,10 @@ export class NodeRules {
     const node = this.pending.get(path);
     if (node.exists) return ErrorCode.NodeExists;
     if (parent.kind === NodeKind.Ephemeral) return ErrorCode.NoChildrenForEphemerals;
+    const bytes = Math.max(request.data.length, 0);
+    if (this.hasQuotas && !this.usage.allows(node.key, 1, bytes)) return ErrorCode.QuotaExceeded;
 
+    if (this.hasQuotas) this.usage.charge(node.key, 1, bytes);
     if (parent.creations < MAX_CREATIONS) parent.creations++;
     parent.numChildren++;
     node.exists = true;
@@ -98,6 +115,7 @@ export class NodeRules {
     node.acl = acl;
     node.version = node.aversion = node.creations = node.numChildren = 0;
     node.mtime = timeMs;
+    node.dataLength = bytes;
     if (node.kind === NodeKind.Ephemeral) this.pending.addEphemeral(node);
     txn.byte(TxnType.Create).span(path).span(request.data).span(acl.encoded);
     txn.byte(node.kind).long(node.lifetime);
@@ -116,8 +134,7 @@ export class NodeRules {
     if (version !== ANY_VERSION && version !== node.version) return ErrorCode.BadVersion;
     if (node.numChildren > 0) return ErrorCode.NotEmpty;
 
-    node.exists = false;
-    parent.numChildren--;
+    this.remove(node, parent);
     txn.byte(TxnType.Delete).span(path);
     return ErrorCode.Ok;
   }
@@ -128,6 +145,8 @@ export class NodeRules {
     const node = this.pending.get(path);
     if (!node.exists) return ErrorCode.NoNode;
     if (!caller.identities.may(op === Op.Check ? Permission.Read : Permission.Write, node.acl)) return ErrorCode.NoAuth;
+    const addedBytes = op === Op.Check ? 0 : Math.max(request.data.length, 0) - node.dataLength;
+    if (this.hasQuotas && !this.usage.allows(node.key, 0, addedBytes)) return ErrorCode.QuotaExceeded;
     if (version !== ANY_VERSION && version !== node.version) return ErrorCode.BadVersion;
 
     if (op === Op.Check) {
@@ -136,6 +155,8 @@ export class NodeRules {
       // Its data decides who votes, so only a reconfig changes it.
       return ErrorCode.BadArguments;
     } else {
+      if (this.hasQuotas) this.usage.charge(node.key, 0, addedBytes);
+      node.dataLength += addedBytes;
       node.version = nextVersion(node.version);
       node.mtime = timeMs;
       txn.byte(TxnType.SetData).span(path).span(request.data);
@@ -171,10 +192,6 @@ export class NodeRules {
     return (
       this.tree.acls.find(acl) ?? identities.resolve(readAcl(Reader.of(acl.subarray())), this.settings.extraAclSchemes)
     );
-  }
-
-  private parentOf(path: Span): PendingNode {
-    return this.pending.get(parentSpan(path, this.parentPath));
   }
 
   private withSequence(prefix: Span, sequence: number): Span {

@@ -25,6 +25,11 @@ export class NodeStore {
     return this.table.size;
   }
 
+  /** The size of all paths and data. */
+  get contentBytes(): number {
+    return this.bytes - this.count * recordSize(0, 0);
+  }
+
   get idLimit(): NodeId {
     return this.table.rowLimit;
   }
@@ -103,14 +108,15 @@ export class NodeStore {
     }
   }
 
-  countDescendants(top: NodeId): number {
+  /** A node and all below it. */
+  subtree(top: NodeId): NodeId[] {
     const { table } = this;
-    let count = 0;
-    for (const parents = [top]; parents.length > 0;) {
-      let child = table.get(parents.pop()!, Column.FirstChild);
-      for (; child !== NO_NODE; child = table.get(child, Column.NextSibling), count++) parents.push(child);
+    const found = [top];
+    for (let index = 0; index < found.length; index++) {
+      let child = table.get(found[index], Column.FirstChild);
+      for (; child !== NO_NODE; child = table.get(child, Column.NextSibling)) found.push(child);
     }
-    return count;
+    return found;
   }
 
   private encodeChildNames(parent: NodeId, count: number, out: Writer): void {

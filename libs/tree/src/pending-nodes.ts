@@ -18,6 +18,7 @@ export class PendingNode {
   creations = 0;
   numChildren = 0;
   mtime = 0;
+  dataLength = 0;
 
   constructor(readonly key: string) {}
 }
@@ -99,6 +100,7 @@ export class PendingNodes {
     node.aversion = record.stat(StatAt.Aversion);
     node.creations = record.creations;
     node.numChildren = record.stat(StatAt.NumChildren);
+    node.dataLength = record.stat(StatAt.DataLength);
     node.mtime = record.longStat(StatAt.Mtime);
     return node;
   }

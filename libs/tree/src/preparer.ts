@@ -12,6 +12,7 @@ import { CONFIG, type DataTree } from './data-tree';
 import { NodeKind } from './node-record';
 import { type Caller, NodeRules, type TreeSettings } from './node-rules';
 import { PendingNodes } from './pending-nodes';
+import { PendingUsage } from './pending-usage';
 import { type Session, writeSession } from './sessions';
 import { CONFIG_VERSION, TxnType } from './transactions';
 import { WriteRequest } from './write-request';
@@ -25,6 +26,7 @@ const MAX_GROWTH_BYTES = 32 << 20;
  */
 export class Preparer {
   private readonly pending: PendingNodes;
+  private readonly usage: PendingUsage;
   private readonly rules: NodeRules;
   private readonly request = new WriteRequest();
   private readonly scratch = new Span();
@@ -35,12 +37,14 @@ export class Preparer {
     settings: TreeSettings,
   ) {
     this.pending = new PendingNodes(tree);
-    this.rules = new NodeRules(tree, this.pending, settings);
+    this.usage = new PendingUsage(tree, (message) => settings.log('warn', message));
+    this.rules = new NodeRules(tree, this.pending, this.usage, settings);
   }
 
   begin(zxid: number, timeMs: number, connectionId: number, txn: Writer): void {
     this.timeMs = timeMs;
     this.pending.begin(zxid);
+    if (this.tree.quotas.any) this.usage.begin(zxid, timeMs);
     txn.long(timeMs).long(connectionId);
   }
 
@@ -54,7 +58,7 @@ export class Preparer {
       else error = this.rules.prepare(this.request.decode(op, body, false), caller, this.timeMs, txn);
     } catch (thrown) {
       if (!(thrown instanceof DecodeError)) throw thrown;
-      this.pending.finishUndo(true);
+      this.finishUndo(true);
       error = ErrorCode.MarshallingError;
     }
     if (error === ErrorCode.Ok) return;
@@ -83,7 +87,8 @@ export class Preparer {
   closeSession(key: number, txn: Writer): void {
     for (const path of this.pending.pathsOf(key)) {
       const node = this.pending.get(path);
-      if (node.exists && node.kind === NodeKind.Ephemeral && node.lifetime === key) this.rules.remove(path, node);
+      const owned = node.exists && node.kind === NodeKind.Ephemeral && node.lifetime === key;
+      if (owned) this.rules.remove(node, this.rules.parentOf(path));
     }
     txn.byte(TxnType.CloseSession).long(key);
   }
@@ -100,8 +105,13 @@ export class Preparer {
 
   /** Deletes what {@link reapable} has just yielded. */
   reap(path: Span, txn: Writer): void {
-    this.rules.remove(path, this.pending.get(path));
+    this.rules.remove(this.pending.get(path), this.rules.parentOf(path));
     txn.byte(TxnType.Delete).span(path);
+  }
+
+  private finishUndo(rollBack: boolean): void {
+    this.pending.finishUndo(rollBack);
+    if (rollBack) this.usage.rollBack();
   }
 
   private multi(body: Reader, caller: Caller, txn: Writer): void {
@@ -120,7 +130,7 @@ export class Preparer {
       if (txn.length - start > maxBytes) error = ErrorCode.BadArguments;
       failedStep = steps;
     }
-    this.pending.finishUndo(error !== ErrorCode.Ok);
+    this.finishUndo(error !== ErrorCode.Ok);
     if (error === ErrorCode.Ok) return;
     txn.length = start;
     txn.byte(TxnType.MultiFailure).int(steps).int(failedStep).int(error);

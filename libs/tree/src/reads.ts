@@ -23,9 +23,8 @@ const BODY_AT = 20;
 /** A small multiRead can name a large node many times over. */
 const MAX_MULTI_READ_BYTES = 64 << 20;
 
-export interface ReadClient extends Watcher {
-  readonly sessionKey: number;
-}
+/** The connection that asks. */
+export type ReadClient = Watcher;
 
 /** Data that `getData` finds where the tree has no node, or the error to give. */
 export type VirtualNodes = (path: Span, client: ReadClient) => Buffer | ErrorCode;
@@ -131,7 +130,7 @@ export class Reads {
     } else if (ofChildren) {
       nodes.writeChildNames(node, out);
     } else if (op === Op.GetAllChildrenNumber) {
-      out.int(nodes.countDescendants(node));
+      out.int(nodes.subtree(node).length - 1);
     } else if (op === Op.GetAcl) {
       // A digest id is an unsalted password hash, so only the node's administrators see it.
       const masked = !client.identities.may(Permission.Admin, acl);

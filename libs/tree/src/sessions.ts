@@ -54,6 +54,12 @@ export class SessionTable {
     return this.sessions.size;
   }
 
+  get ephemeralCount(): number {
+    let count = 0;
+    for (const owned of this.ephemerals.values()) count += owned.size;
+    return count;
+  }
+
   all(): Iterable<Session> {
     return this.sessions.values();
   }

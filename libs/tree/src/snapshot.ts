@@ -127,6 +127,7 @@ export class SnapshotDecoder {
     for (const node of this.orphans) {
       if (!this.attach(node)) throw new DecodeError('it holds a znode without a parent');
     }
+    this.tree.quotas.load();
     return this.tree;
   }
 

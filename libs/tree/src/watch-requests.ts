@@ -58,6 +58,7 @@ export function restoreWatches(tree: DataTree, watches: Watches, watcher: Watche
     const missed = record === null ? ifMissing : since === null || record.longStat(since) > seenZxid ? ifChanged : null;
     if (missed === null) watches.add(watcher, kind, path.key());
     else if (record === null || watcher.identities.may(Permission.Read, tree.aclOf(record))) {
+      watcher.newEvents++;
       writeEvent(watcher.output(), missed, path, UNKNOWN_ZXID);
     }
   };

@@ -11,16 +11,21 @@ export enum WatchKind {
 }
 
 const KINDS = [WatchKind.Data, WatchKind.Children, WatchKind.Persistent, WatchKind.Recursive];
+/** Those that ZooKeeper keeps in its table of data watches, which is the one that it lists. */
+export const DATA_WATCH_KINDS = [WatchKind.Data, WatchKind.Persistent, WatchKind.Recursive];
 const STATE_CONNECTED = 3;
 
 /** A connection, as the watch table sees it. */
 export interface Watcher {
+  readonly sessionKey: number;
   readonly identities: Identities;
   /** Where frames for the client go. */
   output(): Writer;
   /** Owned by {@link Watches}: the paths watched, by kind, and the last event sent. */
   readonly watched: (Set<string> | undefined)[];
   lastEvent: number;
+  /** The events written to its output, for it to count and reset. */
+  newEvents: number;
 }
 
 export function writeEvent(out: Writer, type: EventType, path: Span, zxid: number): void {
@@ -44,6 +49,10 @@ export class Watches implements ChangeListener {
     const watchers = this.tables[kind].get(key);
     if (watchers === undefined) this.tables[kind].set(key, new Set([watcher]));
     else watchers.add(watcher);
+  }
+
+  table(kind: WatchKind): ReadonlyMap<string, ReadonlySet<Watcher>> {
+    return this.tables[kind];
   }
 
   has(watcher: Watcher, kind: WatchKind, key: string): boolean {
@@ -93,6 +102,7 @@ export class Watches implements ChangeListener {
       // A connection gets one frame per event, however many of its watches match.
       if (watcher.lastEvent === this.eventNumber || !watcher.identities.may(Permission.Read, acl)) continue;
       watcher.lastEvent = this.eventNumber;
+      watcher.newEvents++;
       watcher.output().copy(event.memory, 0, event.length);
     }
   }

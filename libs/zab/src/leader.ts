@@ -24,6 +24,18 @@ enum Phase {
   Closed,
 }
 
+/** How a leadership is going, for monitoring. The three kinds of member are counted once they are in step. */
+export interface Leadership {
+  readonly sinceMs: number;
+  readonly learners: number;
+  readonly followers: number;
+  readonly observers: number;
+  /** Not on the member list, as before a reconfig adds them. */
+  readonly nonVoters: number;
+  /** The sizes of its batches, or -1 before the first. */
+  readonly proposalBytes: { readonly last: number; readonly min: number; readonly max: number };
+}
+
 /** One attempt to lead: discovery, synchronisation and broadcast. A lone member goes through the same steps. */
 export class Leader implements Role, Proposer {
   accepting = false;
@@ -37,6 +49,8 @@ export class Leader implements Role, Proposer {
   private primary: Primary | null = null;
   private resignation: string | null = null;
   private readonly heartbeats: Heartbeats;
+  private sinceMs = 0;
+  private readonly proposalBytes = { last: -1, min: -1, max: -1 };
 
   constructor(
     private readonly replica: Replica,
@@ -80,9 +94,23 @@ export class Leader implements Role, Proposer {
   propose(): void {
     const batch = this.builder.seal();
     if (batch === null) return;
+    const sizes = this.proposalBytes;
+    sizes.last = batch.memory.bytes.length;
+    if (sizes.min < 0 || sizes.last < sizes.min) sizes.min = sizes.last;
+    if (sizes.last > sizes.max) sizes.max = sizes.last;
     this.replica.history.append(batch);
     this.replica.environment.store.append(batch);
     this.onceDurable(() => (this.durableZxid = batch.lastZxid));
+  }
+
+  describe(): Leadership {
+    const { sinceMs, proposalBytes, learners } = this;
+    const { membership } = this.replica;
+    const ready = learners.filter(({ stage }) => stage === Stage.Ready);
+    const followers = ready.filter(({ id }) => membership.isVoter(id)).length;
+    const nonVoters = ready.filter(({ id }) => membership.peers.every((peer) => peer.id !== id)).length;
+    const observers = ready.length - followers - nonVoters;
+    return { sinceMs, learners: learners.length, followers, observers, nonVoters, proposalBytes };
   }
 
   hasQuorumIn(peers: readonly Peer[]): boolean {
@@ -270,6 +298,7 @@ export class Leader implements Role, Proposer {
     const { history, environment, lastZxid } = this.replica;
     history.applyUpTo(lastZxid);
     this.phase = Phase.Broadcasting;
+    this.sinceMs = environment.monotonicMs();
     this.durableZxid = lastZxid;
     this.builder = new BatchBuilder(lastZxid, zxidOf(this.epoch, 1));
     this.accepting = this.resignation === null;

@@ -3,7 +3,7 @@ import { chooseLeader } from './election';
 import { Follower } from './follower';
 import { Gossip } from './gossip';
 import type { History } from './history';
-import { Leader } from './leader';
+import { Leader, type Leadership } from './leader';
 import { Stance, type Status } from './messages';
 import { Channel, type DurableState, type Environment, type Link, type LinkHandler } from './ports';
 import { type MemberSettings, Replica, type Role, type RoleListener } from './replica';
@@ -58,6 +58,11 @@ export class Member implements RoleListener {
     if (joining || stance < Stance.Leading) return 'looking';
     if (stance === Stance.Following) return this.replica.membership.isVoter(id) ? 'follower' : 'observer';
     return this.replica.settings.standalone ? 'standalone' : 'leader';
+  }
+
+  /** Null unless it leads. */
+  leadership(): Leadership | null {
+    return this.role instanceof Leader && this.role.active ? this.role.describe() : null;
   }
 
   tick(): void {

@@ -14,6 +14,7 @@ import { LEASE_MS, TICK_MS } from '@quorate/zab';
 import { timingSafeEqual } from 'node:crypto';
 import type { Settings } from '../config/options';
 import type { EventLoop } from '../event-loop';
+import type { Command } from '../monitoring/word-reply';
 import { randomId } from '../random-id';
 import type { ReplicatedState, TreeUser } from '../replicated-state';
 import type { Submitter } from '../requests';
@@ -21,7 +22,7 @@ import { Connection } from './connection';
 import { OutputPool } from './output-pool';
 import { Traffic } from './traffic';
 
-const GREETING_TIMEOUT_MS = 10_000;
+export const GREETING_TIMEOUT_MS = 10_000;
 /** Long enough that an election, or a start among running peers, does not count as a lost quorum. */
 const READ_ONLY_AFTER_MS = 2000;
 const MAX_WARNINGS_PER_TICK = 2;
@@ -30,7 +31,7 @@ const IGNORED: SocketHandler = { onData: () => undefined, onClose: () => undefin
 /** What a member says about itself, as opposed to what its tree holds. */
 export interface SelfDescription {
   /** Null if these bytes are no four-letter word. */
-  answerWord(word: string): string | null;
+  commandFor(word: string): Command | null;
   readonly virtualNodes: VirtualNodes;
 }
 
@@ -42,6 +43,7 @@ export class Clients implements TreeUser, SessionListener {
   submitter: Submitter | null = null;
   readonly clock: Clock;
   readonly random: Random;
+  readonly startedMs: number;
   /** False while the tree may be wrong or incomplete. */
   isSound: () => boolean = () => true;
   readonly connections = new Map<number, Connection>();
@@ -52,7 +54,6 @@ export class Clients implements TreeUser, SessionListener {
   readonly traffic = new Traffic();
 
   private leaseEndMs = -Infinity;
-  private readonly startedMs: number;
   private readonly countByAddress = new Map<string, number>();
   private readonly reply = new Writer();
   /** The connection of the last transaction, since a pipeline's writes come in runs. */
@@ -197,8 +198,8 @@ export class Clients implements TreeUser, SessionListener {
     this.reads = new Reads(this.tree, this.watches, (path, client) => this.description.virtualNodes(path, client));
   }
 
-  answerWord(word: string): string | null {
-    return this.description.answerWord(word);
+  commandFor(word: string): Command | null {
+    return this.description.commandFor(word);
   }
 
   onBadClient({ socket }: Connection, reason: string): void {

@@ -13,9 +13,11 @@ import {
 } from '@quorate/protocol';
 import { beginReply, type Identities, isWrite, type ReadClient, type Session } from '@quorate/tree';
 import type { Flushable } from '../event-loop';
+import { WordReply } from '../monitoring/word-reply';
 import { Authentication } from './authentication';
 import type { Clients } from './clients';
 import { RequestQueue } from './request-queue';
+import { ConnectionTraffic } from './traffic';
 
 /** Past these, the socket is not read. */
 const MAX_QUEUED_REQUESTS = 2048;
@@ -45,9 +47,11 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
   timeoutMs = 0;
   readonly watched: (Set<string> | undefined)[] = [];
   lastEvent = 0;
+  newEvents = 0;
   lastHeardMs: number;
   readonly connectedAt: number;
   readonly queue = new RequestQueue();
+  readonly traffic: ConnectionTraffic;
 
   /** Its session is this member's alone: it can read what is here, and renews nothing. */
   readOnly = false;
@@ -55,15 +59,13 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
   private phase = Phase.Greeting;
   private readonly authentication: Authentication;
   private firstBytes = '';
+  private wordReply: WordReply | null = null;
   private handshake: ConnectRequest | null = null;
   private attachSubmitted = false;
   private readonly decoder: FrameDecoder;
   private out: Writer | null = null;
   private deferred = false;
   private paused = false;
-  /** The replies still to write before the sampled request is answered, and when it came. */
-  private repliesToSample = -1;
-  private sampleStartMs = 0;
 
   constructor(
     readonly id: number,
@@ -72,6 +74,7 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
   ) {
     this.authentication = new Authentication(socket, clients.settings, clients.random);
     this.decoder = new FrameDecoder(clients.settings.maxFrameBytes);
+    this.traffic = new ConnectionTraffic(clients.traffic);
     this.lastHeardMs = clients.clock.monotonicMs();
     this.connectedAt = clients.clock.wallMs();
   }
@@ -87,7 +90,8 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
   onData(chunk: Buffer): void {
     this.clients.loop.guard(() => {
       try {
-        this.read(chunk);
+        if (this.wordReply === null) this.read(chunk);
+        else this.wordReply.onData(chunk);
       } catch (error) {
         this.closeIfMalformed(error);
       }
@@ -95,7 +99,8 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
   }
 
   onDrain(): void {
-    this.wake();
+    if (this.wordReply === null) this.wake();
+    else this.wordReply.onDrain();
   }
 
   onClose(): void {
@@ -142,7 +147,6 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
     const out = this.output();
     const frame = beginReply(out, request.int(), zxid, error);
     out.copy(body.memory, 0, body.length).endFrame(frame);
-    this.countReply();
   }
 
   onAttached({ key, id, password }: Omit<Session, 'attachment'>): void {
@@ -174,6 +178,8 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
     const nowMs = clients.clock.monotonicMs();
     let leased = this.readOnly || clients.hasLease(nowMs);
     let requests = 0;
+    let xid = 0;
+    let op = Op.Ping;
     decoder.feed(chunk);
     for (let frame = decoder.next(); frame !== null && this.phase < Phase.Closing; frame = decoder.next()) {
       if (this.phase === Phase.Greeting) {
@@ -183,11 +189,16 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
       }
       if (frame.remaining < 8) throw new DecodeError('a request has no header');
       requests++;
-      const direct = queue.count === 0 && leased && this.canAnswer(frame.memory.view.getInt32(frame.at + 4));
-      if (direct) this.answer(frame);
+      xid = frame.memory.view.getInt32(frame.at);
+      op = frame.memory.view.getInt32(frame.at + 4);
+      if (queue.count === 0 && leased && this.canAnswer(op)) this.answer(frame);
       else queue.push(frame);
     }
-    if (requests > 0) this.countRequests(requests, nowMs);
+    if (requests > 0) {
+      this.traffic.onRequests(requests, xid, op, nowMs);
+      clients.active.add(this);
+      this.lastHeardMs = nowMs;
+    }
     this.advance(leased);
     // With nothing left to wait for, the replies need not wait for the other sockets either.
     if (queue.count === 0 || !leased) this.sendOutput();
@@ -195,11 +206,13 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
   }
 
   private answersWord(chunk: Buffer): boolean {
-    this.firstBytes += chunk.toString('latin1', 0, WORD_BYTES - this.firstBytes.length);
-    const text = this.clients.answerWord(this.firstBytes);
-    if (text === null) return false;
-    this.output().raw(Buffer.from(text));
-    this.close();
+    const missing = WORD_BYTES - this.firstBytes.length;
+    this.firstBytes += chunk.toString('latin1', 0, missing);
+    const command = this.clients.commandFor(this.firstBytes);
+    if (command === null) return false;
+    this.traffic.onRequests(1, -1, null, this.lastHeardMs);
+    this.wordReply = new WordReply(command, this, this.clients);
+    this.wordReply.onData(chunk.subarray(missing));
     return true;
   }
 
@@ -254,7 +267,6 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
   private answer(request: Reader): void {
     const xid = request.int();
     const op: Op = request.int();
-    this.countReply();
     if (op === Op.Auth || op === Op.Sasl) return this.authenticate(xid, op, request);
     if (!this.authentication.admitted) return this.replyAndClose(xid, 0, ErrorCode.SessionClosedRequireAuth);
     const { tree, reads } = this.clients;
@@ -274,7 +286,9 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
       const out = this.output();
       const frame = beginReply(out, xid, 0, error);
       out.raw(body.written()).endFrame(frame);
-      if (error !== ErrorCode.Ok) this.close();
+      if (error === ErrorCode.Ok) return;
+      this.clients.traffic.authFailures++;
+      this.close();
     } catch (error) {
       this.closeIfMalformed(error);
     }
@@ -311,29 +325,14 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
     this.handshake = null;
   }
 
-  private countRequests(count: number, nowMs: number): void {
-    this.clients.traffic.received += count;
-    this.clients.active.add(this);
-    this.lastHeardMs = nowMs;
-    if (this.repliesToSample >= 0) return;
-    this.repliesToSample = this.queue.count;
-    this.sampleStartMs = nowMs;
-  }
-
-  private countReply(): void {
-    this.clients.traffic.sent++;
-    if (this.repliesToSample > 0) this.repliesToSample--;
-  }
-
   private sendOutput(): void {
     const { out, socket, clients } = this;
     this.out = null;
     if (this.phase === Phase.Closed) return;
     if (out !== null) clients.outputs.send(out, socket);
-    if (this.repliesToSample === 0) {
-      this.repliesToSample = -1;
-      clients.traffic.addLatency(clients.clock.monotonicMs() - this.sampleStartMs);
-    }
+    const sampled = this.traffic.onSent(this.queue.count, this.newEvents) && this.wordReply === null;
+    if (sampled) this.traffic.endSample(clients.tree.zxid, clients.clock.monotonicMs());
+    this.newEvents = 0;
     if (this.phase === Phase.Closing) {
       socket.end();
       return this.forget();

@@ -11,40 +11,23 @@ import {
   Span,
 } from '@quorate/protocol';
 import { NO_NODE, type ReadClient, type Session } from '@quorate/tree';
-import type { Member } from '@quorate/zab';
-import type { Clients, SelfDescription } from './clients';
+import type { Described } from '../monitoring/described';
+import type { Command } from '../monitoring/word-reply';
+import { Words } from '../monitoring/words';
+import type { SelfDescription } from './clients';
 
-/** Clients choose their features by the leading digits, so they name the ZooKeeper whose protocol this is. */
-const VERSION = '3.9.4-quorate';
-const NOT_SERVING = 'This ZooKeeper instance is not currently serving requests\n';
 const GUARD = Span.of(INSPECTION_GUARD_PATH);
-
-export interface Described {
-  readonly clients: Clients;
-  readonly member: Member;
-  readonly members: readonly { id: number }[];
-  readonly isServing: boolean;
-}
 
 /** The four-letter words, and the virtual znodes that list members and sessions. */
 export class Inspector implements SelfDescription {
-  private readonly words = new Map<string, () => string>([
-    ['ruok', () => 'imok'],
-    ['isro', () => (this.server.isServing ? 'rw' : this.server.clients.isReadOnly ? 'ro' : 'null')],
-    ['envi', () => `Environment:\nzookeeper.version=${VERSION}\n`],
-    ['srvr', () => (this.server.isServing ? this.summary() : NOT_SERVING)],
-  ]);
+  private readonly words: Words;
 
-  constructor(private readonly server: Described) {}
+  constructor(private readonly server: Described) {
+    this.words = new Words(server);
+  }
 
-  answerWord(word: string): string | null {
-    // As a frame's length, four letters would be more than a gigabyte.
-    if (!/^[a-z]{4}$/.test(word)) return null;
-    const allowed = ['srvr', ...this.server.clients.settings.fourLetterWords];
-    if (!allowed.includes(word) && !allowed.includes('*')) {
-      return `${word} is not executed because it is not in the whitelist.\n`;
-    }
-    return this.words.get(word)?.() ?? `${word} is not a command of this server.\n`;
+  commandFor(word: string): Command | null {
+    return this.words.commandFor(word);
   }
 
   virtualNodes(path: Span, { identities }: ReadClient): Buffer | ErrorCode {
@@ -56,24 +39,6 @@ export class Inspector implements SelfDescription {
       return ErrorCode.NoAuth;
     }
     return Buffer.from(JSON.stringify(key === MEMBERS_PATH ? this.members() : this.sessions()));
-  }
-
-  private summary(): string {
-    const { clients, member } = this.server;
-    const { traffic, tree, connections } = clients;
-    return [
-      `Zookeeper version: ${VERSION}, built on Node.js ${process.versions.node}`,
-      `Latency min/avg/max: ${traffic.latency}`,
-      `Received: ${traffic.received}`,
-      `Sent: ${traffic.sent}`,
-      `Connections: ${connections.size}`,
-      `Outstanding: ${[...connections.values()].reduce((sum, { queue }) => sum + queue.count, 0)}`,
-      `Zxid: ${hex(tree.zxid)}`,
-      `Mode: ${member.roleOf(clients.settings.myId)}`,
-      // ZooKeeper counts the root twice.
-      `Node count: ${tree.nodes.count + 1}`,
-      '',
-    ].join('\n');
   }
 
   private members(): MembersReport {

@@ -71,6 +71,13 @@ export class Sequencer implements Primary, Submitter {
     this.sessions.onMemberLost(memberId, leaseEndMs);
   }
 
+  /** When a session expires unless it is heard from. One that is closing has no time left. */
+  deadlineOf(sessionId: bigint): number {
+    const live = this.sessions.withId(sessionId);
+    const nowMs = this.host.clock.monotonicMs();
+    return live?.touched === true ? nowMs + live.session.attachment.timeoutMs : (live?.deadlineMs ?? nowMs);
+  }
+
   /** Takes the connections of the leader's own that have been active. */
   tick(activeConnectionIds: Iterable<number>): void {
     const { proposer, preparer, host } = this;

@@ -25,15 +25,17 @@ function refuseProtoKey(set: unknown, context: z.RefinementCtx): unknown {
 /** The contract's schema, and the rules that only the layout of the tree knows. */
 export const ValidRelease = ReleaseRequest.extend({
   set: z.preprocess(refuseProtoKey, ReleaseRequest.shape.set.unwrap()).optional(),
-}).superRefine(({ set = {}, remove = [] }, context) => {
-  const refuse = (path: (string | number)[], message: string): void =>
-    context.addIssue({ code: 'custom', path, message });
-  for (const key of Object.keys(set)) {
-    const problem = key.length > MAX_KEY_LENGTH ? `it is longer than ${MAX_KEY_LENGTH} characters` : keyProblem(key);
-    if (problem !== null) refuse(key ? ['set', key] : ['set'], `has no valid key: ${problem}`);
-  }
-  remove.forEach((key, index) => {
-    const problem = Object.hasOwn(set, key) ? 'it is also in "set"' : keyProblem(key);
-    if (problem !== null) refuse(['remove', index], `cannot be removed: ${problem}`);
-  });
-});
+})
+  .superRefine(({ set = {}, remove = [] }, context) => {
+    const refuse = (path: (string | number)[], message: string): void =>
+      context.addIssue({ code: 'custom', path, message });
+    for (const key of Object.keys(set)) {
+      const problem = key.length > MAX_KEY_LENGTH ? `it is longer than ${MAX_KEY_LENGTH} characters` : keyProblem(key);
+      if (problem !== null) refuse(key ? ['set', key] : ['set'], `has no valid key: ${problem}`);
+    }
+    remove.forEach((key, index) => {
+      const problem = Object.hasOwn(set, key) ? 'it is also in "set"' : keyProblem(key);
+      if (problem !== null) refuse(['remove', index], `cannot be removed: ${problem}`);
+    });
+  })
+  .meta({ example: { baseRevision: 0, set: { 'db.pool.size': '10' }, comment: 'First release' } });

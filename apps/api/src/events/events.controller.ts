@@ -54,6 +54,7 @@ export class EventsController implements OnModuleDestroy {
       this.link.client.onStateChange(sendStatus),
     ];
     this.streams.add(stream);
+    reply.raw.once('close', () => stream.destroy());
     stream.once('close', () => {
       clearInterval(heartbeat);
       subscriptions.forEach((unsubscribe) => unsubscribe());

@@ -14,15 +14,17 @@ const LOGGED: Record<string, RegExp> = {
 };
 
 /** Counts what a run reached, which shows that the faults lead somewhere. */
-export function measure({ members, voters, entries, conversations }: Cluster): Tally {
+export function measure({ members, shape, entries, conversations }: Cluster): Tally {
   const count = <T>(items: readonly T[], matches: (item: T) => unknown): number => items.filter(matches).length;
   const lines = members.flatMap(({ logLines }) => logLines);
   const exchanges = conversations.flatMap((conversation) => conversation.exchanges);
   const writes = exchanges.filter(({ request }) => isWrite(request));
   const received = conversations.flatMap((conversation) => conversation.received);
   return {
-    [`runs with ${voters.length} ${voters.length === 1 ? 'voter' : 'voters'}`]: 1,
-    'runs with observers': Number(members.length > voters.length),
+    [`runs with ${shape.voters} ${shape.voters === 1 ? 'voter' : 'voters'}`]: 1,
+    'runs with observers': shape.observers ? 1 : 0,
+    'member lists changed': count(entries, ({ config, cause }) => config && cause.kind === 'write'),
+    'read-only sessions': count(conversations, ({ welcome }) => welcome?.readOnly),
     'entries committed': entries.length,
     'epochs with a commit': new Set(entries.map(({ zxid }) => Math.floor(zxid / EPOCH_SIZE))).size,
     'writes answered': count(writes, ({ reply }) => reply),

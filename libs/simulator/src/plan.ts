@@ -20,7 +20,11 @@ export interface Plan {
 
 export function drawPlan(dice: Dice): Plan {
   const size = (low: number, high: number): number => Math.round(dice.scale(low, high));
+  const reconfigEnabled = dice.chance(0.25);
   const options = {
+    reconfigEnabled,
+    standaloneEnabled: !reconfigEnabled,
+    readOnlyModeEnabled: dice.chance(0.4),
     containerCheckIntervalMs: size(300, 3000),
     // Small limits bring snapshots, purges, snapshot transfers and the end of an epoch within reach of a short run.
     ...(dice.chance(0.7) && { snapshotAfterBytes: size(1000, 20_000) }),
@@ -28,7 +32,12 @@ export function drawPlan(dice: Dice): Plan {
     ...(dice.chance(0.2) && { maxZxidCounter: size(30, 150) }),
   };
   return {
-    shape: { voters: dice.pick([1, 3, 3, 3, 3, 3, 5, 5]), observers: dice.pick([0, 0, 0, 0, 1, 1, 2]), options },
+    shape: {
+      voters: dice.pick([1, 3, 3, 3, 3, 3, 5, 5]),
+      observers: dice.pick([0, 0, 0, 0, 1, 1, 2]),
+      spares: reconfigEnabled ? dice.integer(1, 2) : 0,
+      options,
+    },
     network: {
       latencyMs: dice.scale(0.05, 8),
       fragmentation: dice.pick([0, 0, 0.02, 0.2]),

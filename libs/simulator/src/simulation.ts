@@ -3,6 +3,7 @@ import { show, Violation } from './checks/violation';
 import { Cluster } from './cluster/cluster';
 import { breakMinority } from './faults/minority';
 import { Nemesis } from './faults/nemesis';
+import { LONGEST_STALL_MS } from './faults/network-faults';
 import { measure } from './measure';
 import { drawPlan, individualize, type Plan } from './plan';
 import { create, setData } from './wire/build';
@@ -73,13 +74,18 @@ async function play(cluster: Cluster, plan: Plan): Promise<void> {
   await demandTraffic(cluster, workers);
   await audit(cluster);
   await endSessions(cluster, workers, plan.workload.sessionTimeoutMs);
-  await audit(cluster, [world.dice.pick(members)]);
+  await audit(cluster, [world.dice.pick(cluster.listed)]);
 
   const replayed = checkHistory(cluster);
   for (const client of clients) client.check(replayed);
 }
 
 async function demandProgressOfMajority(cluster: Cluster): Promise<void> {
+  // A change of members that is still on its way would alter what a majority is.
+  if (cluster.shape.options?.reconfigEnabled) {
+    await cluster.pass(LONGEST_STALL_MS);
+    await audit(cluster);
+  }
   const { majority, cure } = breakMinority(cluster);
   // Not through each of them: a leader among the rest may have a quorum, and be out of reach of one.
   const written = Promise.any(majority.map((member) => ask(cluster, member, setData(ROOT, member.name))));
@@ -109,6 +115,6 @@ async function endSessions(cluster: Cluster, workers: readonly Worker[], timeout
     if (cluster.world.dice.chance(0.9)) void worker.finish();
     else worker.process.machine.cutPower();
   }
-  const isEmpty = (): boolean => cluster.members.every(({ status }) => status?.sessionCount === 0);
+  const isEmpty = (): boolean => cluster.listed.every(({ status }) => status?.sessionCount === 0);
   await cluster.until('the silent sessions to expire', isEmpty, 2 * timeoutMs + 2 * EXPIRY_SLACK_MS);
 }

@@ -51,6 +51,8 @@ export type Cause =
 export interface Entry {
   readonly zxid: number;
   readonly cause: Cause;
+  /** The member list that it stores, if it stores one. */
+  readonly config?: string;
   /** The leader's wall clock, which goes into a Stat. */
   readonly wallMs: number;
   /** When it was first applied, on any member. */

@@ -7,6 +7,7 @@ import { Violation } from './violation';
 const ATTACH_SESSION = 1;
 const CLOSE_SESSION = 2;
 const DELETE = 6;
+const SET_CONFIG = 12;
 const NO_CONNECTION = 0;
 
 interface Line {
@@ -31,7 +32,7 @@ export class Ledger {
   private readonly addresses = new Map<number, string>();
   private readonly sessionIds = new Map<number, bigint>();
 
-  constructor(private readonly onCommit?: (zxid: number, transaction: Buffer) => void) {}
+  constructor(private readonly onCommit?: (entry: Entry, transaction: Buffer) => void) {}
 
   get lastZxid(): number {
     return this.entries.at(-1)?.zxid ?? 0;
@@ -64,15 +65,17 @@ export class Ledger {
       throw new Violation('one history', `${member} applied ${hex(zxid)}, which the history up to now leaves out`);
     }
     const line = { index: this.entries.length, member, digest, transaction: Buffer.from(transaction) };
-    this.onCommit?.(zxid, transaction);
     const from = new Input(line.transaction);
     this.lines.set(zxid, line);
-    this.entries.push({ zxid, atMs, wallMs: from.long(), cause: this.readCause(from) });
+    const [wallMs, connectionId, type] = [from.long(), from.long(), from.byte()];
+    const cause = this.readCause(connectionId, type, from);
+    const entry = { zxid, atMs, wallMs, cause, config: type === SET_CONFIG ? from.text() : undefined };
+    this.entries.push(entry);
+    this.onCommit?.(entry, transaction);
     return line;
   }
 
-  private readCause(from: Input): Cause {
-    const [connectionId, type] = [from.long(), from.byte()];
+  private readCause(connectionId: number, type: number, from: Input): Cause {
     if (type === ATTACH_SESSION) {
       const [key, sessionId] = [from.long(), from.bigint(), from.text()];
       const [attached, , timeoutMs, address] = [from.long(), from.int(), from.int(), from.text()];

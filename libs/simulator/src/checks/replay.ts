@@ -1,4 +1,5 @@
 import { type Moment, TreeModel } from '../model/tree-model';
+import { memberIds } from '../wire/config';
 import { ERROR, hex, isWrite, type Result, type Write } from '../wire/messages';
 import type { Cause, Entry, Exchange, History } from './history';
 import { type Effect, Transcript } from './transcript';
@@ -29,6 +30,14 @@ export function replay(history: History): Replayed {
   return new Replay(history).run();
 }
 
+/** Whether a change is refused depends on who is in step with the leader, which the model cannot know. */
+function reconfigResult(asked: string, stored: string | undefined, { reply }: Exchange): Result {
+  if (stored === undefined) return { error: reply?.result.error || ERROR.rolledBack };
+  const roles = (lines: string): string => show([memberIds(lines, 'participant'), memberIds(lines, 'observer')]);
+  if (roles(stored) === roles(asked)) return { error: ERROR.ok, data: stored };
+  throw new Violation('linearizable writes', `a request for the members ${asked} stored ${stored}`);
+}
+
 class Replay implements Replayed {
   readonly sessions = new Map<bigint, SessionLife>();
   readonly attachments = new Map<string, bigint>();
@@ -48,6 +57,8 @@ class Replay implements Replayed {
 
   run(): Replayed {
     let transcripts = this.history.conversations.map((conversation) => new Transcript(conversation, this.tree));
+    // A read-only member may not have any entry yet.
+    for (const transcript of transcripts) transcript.follow({ zxid: 0, events: [], ordered: true });
     for (const entry of this.history.entries) {
       const write = this.apply(entry);
       const ordered = entry.cause.kind !== 'expire' && write?.exchange.request.op !== 'closeSession';
@@ -90,7 +101,7 @@ class Replay implements Replayed {
     this.tree.removeEphemerals(moment);
   }
 
-  private runNextWrite({ zxid, wallMs, atMs }: Entry, { address }: Cause & { kind: 'write' }): Effect['write'] {
+  private runNextWrite({ zxid, wallMs, atMs, config }: Entry, { address }: Cause & { kind: 'write' }): Effect['write'] {
     const exchange = this.waiting.get(address)?.shift();
     if (exchange === undefined || exchange.sentAtMs > atMs) {
       throw new Violation('linearizable writes', `${hex(zxid)} is a write that ${address} had not sent`);
@@ -105,12 +116,15 @@ class Replay implements Replayed {
       const guarantee = session?.end ? 'session lifetime' : 'session order';
       throw new Violation(guarantee, `${hex(zxid)} ran ${show(request)} for ${address}, which its session had left`);
     }
-    const result = this.execute(request, { zxid, wallMs, sessionId }, atMs);
+    const result =
+      request.op === 'reconfig'
+        ? reconfigResult(request.members, config, exchange)
+        : this.execute(request, { zxid, wallMs, sessionId }, atMs);
     this.outcomes.set(exchange, result);
     return { exchange, result };
   }
 
-  private execute(request: Write, moment: Moment, atMs: number): Result {
+  private execute(request: Exclude<Write, { op: 'reconfig' }>, moment: Moment, atMs: number): Result {
     switch (request.op) {
       case 'sync':
         return { error: ERROR.ok, path: request.path };

@@ -14,11 +14,13 @@ export function checkSessions({ conversations }: History, replayed: Replayed): v
       checkRefusal(conversation, conversations, replayed);
       continue;
     }
+    checkNoStepBack(conversation, conversations);
+    // A read-only member promises nothing about the session, so only a client that has agreed may be given one.
+    if (conversation.welcome.readOnly && conversation.hello?.readOnly) continue;
     if (replayed.attachments.get(conversation.address) !== conversation.welcome.sessionId) {
       const detail = `${conversation.address} was given a session that is not in the committed history`;
       throw new Violation('no acknowledged write lost', detail);
     }
-    checkNoStepBack(conversation, conversations);
     checkNoEarlyExpiry(conversation, replayed);
   }
 }

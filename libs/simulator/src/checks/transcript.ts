@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { ConnectionModel } from '../model/connection-model';
 import type { TreeModel } from '../model/tree-model';
-import { hex, isWrite, type Result, type WatchEvent } from '../wire/messages';
+import { ERROR, hex, isWrite, type Result, type WatchEvent, type Write } from '../wire/messages';
 import type { Conversation, Exchange, Notification, Reply } from './history';
 import { type Guarantee, show, Violation } from './violation';
 
@@ -83,14 +83,14 @@ export class Transcript {
     if (item === undefined || item.zxid > zxid) return false;
     if ('event' in item) this.fail('watches', `got ${describe(item)}, which no watch explains`);
     const { request } = item.exchange;
-    if (isWrite(request)) this.failUnknown(item);
+    if (isWrite(request) && !this.conversation.welcome?.readOnly) this.failUnknown(item);
     if (item.zxid < zxid) {
       if (end > 0 && item.zxid < received[end - 1].zxid) this.fail('session order', `went back to ${describe(item)}`);
       this.failUnknown(item);
     }
 
     const missed: WatchEvent[] = [];
-    const result = this.model.read(request, missed);
+    const result = isWrite(request) ? this.refusalOf(request) : this.model.read(request, missed);
     if (!isDeepStrictEqual(item.result, result)) {
       this.fail('true reads', `got ${describe(item)}, but the model says ${show(result)}`);
     }
@@ -100,6 +100,11 @@ export class Transcript {
     }
     this.position = end + 1;
     return true;
+  }
+
+  /** A read-only member can close only a session of its own making, whose id is negative. */
+  private refusalOf({ op }: Write): Result {
+    return { error: op === 'closeSession' && this.conversation.welcome!.sessionId < 0n ? ERROR.ok : ERROR.notReadOnly };
   }
 
   private failUnknown(item: Reply | Notification): never {

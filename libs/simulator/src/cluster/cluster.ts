@@ -1,57 +1,62 @@
 import type { ServerOptions } from '@quorate/quorum-server';
 import { checkDurable } from '../checks/durability';
-import type { Conversation, History } from '../checks/history';
+import type { Conversation, Entry, History } from '../checks/history';
 import { Ledger } from '../checks/ledger';
 import { Violation } from '../checks/violation';
+import { memberIds } from '../wire/config';
 import { hex } from '../wire/messages';
 import { type Credentials, WireClient } from '../wire/wire-client';
 import type { Machine } from '../world/machine';
 import type { Process } from '../world/process';
 import type { World } from '../world/world';
 import { CLIENT_PORT, Member } from './member';
+import { addressOf } from './member-list';
 
-export const QUORUM_PORT = 2888;
-export const ELECTION_PORT = 3888;
-export const PEER_SECRET = 'the secret of a simulated ensemble';
+const PEER_SECRET = 'the secret of a simulated ensemble';
 const PATIENCE_MS = 20_000;
 const POLL_MS = 10;
 
 export interface Shape {
   readonly voters: number;
   readonly observers?: number;
+  /** Members that only their own lists name, ready to be added. */
+  readonly spares?: number;
   readonly options?: Partial<ServerOptions>;
 }
 
 /** An ensemble in a world, with the record of all that it commits and all that its clients see. */
 export class Cluster implements History {
-  readonly ledger = new Ledger((zxid, transaction) => checkDurable(zxid, transaction, this.voters));
+  readonly ledger = new Ledger((entry, transaction) => this.onCommit(entry, transaction));
   readonly entries = this.ledger.entries;
   readonly conversations: Conversation[] = [];
   readonly members: Member[];
-  readonly voters: Member[];
+  /** As the committed member list has them. One that it does not name need not even find the leader. */
+  listed: Member[];
+  voters: Member[];
+  /** A process whose address may reconfigure the ensemble. */
+  readonly admin: Process;
   readonly machines: Machine[];
 
   constructor(
     readonly world: World,
-    { voters, observers = 0, options }: Shape,
+    readonly shape: Shape,
   ) {
-    const members = Array.from({ length: voters + observers }, (_, index) => ({
-      id: index + 1,
-      host: `member${index + 1}`,
-      quorumPort: QUORUM_PORT,
-      electionPort: ELECTION_PORT,
-      observer: index >= voters,
-    }));
+    const { voters, observers = 0, spares = 0, options } = shape;
+    this.admin = world.addMachine('admin').start();
+    const listed = Array.from({ length: voters + observers }, (_, index) => addressOf(index + 1, index >= voters));
     const shared = {
-      members,
       peerSecret: PEER_SECRET,
+      superIdentities: [{ scheme: 'ip', id: this.admin.machine.address }],
       extendedTypesEnabled: true,
       minSessionTimeoutMs: 1000,
       ...options,
     };
-    this.members = members.map(
-      ({ id, host, observer }) => new Member(id, observer, world.addMachine(host), shared, this.ledger),
-    );
+    this.members = Array.from({ length: listed.length + spares }, (_, index) => {
+      const own = listed[index] ?? addressOf(index + 1, index % 2 === 0);
+      const members = [...new Set([...listed, own])];
+      return new Member(own.id, world.addMachine(own.host), { members, ...shared }, this.ledger);
+    });
+    this.listed = this.members.slice(0, listed.length);
     this.voters = this.members.slice(0, voters);
     this.machines = this.members.map(({ machine }) => machine);
   }
@@ -89,8 +94,8 @@ export class Cluster implements History {
     return promise.finally(() => deadline.cancel());
   }
 
-  /** Waits until these members serve under one leader and have applied all that was committed before the call. */
-  async settled(members: readonly Member[] = this.members): Promise<Member> {
+  /** Waits until these members, or all that are listed, serve under one leader and have applied all that was committed before the call. */
+  async settled(these?: readonly Member[]): Promise<Member> {
     const { lastZxid } = this.ledger;
     const isWith = (leader: Member, { status }: Member): boolean =>
       status !== undefined &&
@@ -99,6 +104,7 @@ export class Cluster implements History {
       status.zxid >= lastZxid;
     await this.until('the members to serve under one leader', () => {
       const { leader } = this;
+      const members = these ?? this.listed;
       return leader !== undefined && members.includes(leader) && members.every((member) => isWith(leader, member));
     });
     return this.leader!;
@@ -113,13 +119,23 @@ export class Cluster implements History {
 
   /** Starts a process on a new machine. */
   addClientProcess(): Process {
-    return this.world.addMachine(`client${this.world.machines.length - this.members.length + 1}`).start();
+    return this.world.addMachine(`client${this.world.machines.length - this.members.length}`).start();
   }
 
   dial(process: Process, member: Member, credentials: Credentials): WireClient {
     const client = new WireClient(process, { host: member.name, port: CLIENT_PORT }, credentials);
     this.conversations.push(client.conversation);
     return client;
+  }
+
+  private onCommit({ zxid, config }: Entry, transaction: Buffer): void {
+    checkDurable(zxid, transaction, this.voters);
+    if (config === undefined) return;
+    const withRole = (role: 'participant' | 'observer'): Member[] =>
+      memberIds(config, role).map((id) => this.members[id - 1]);
+    this.voters = withRole('participant');
+    this.listed = [...this.voters, ...withRole('observer')];
+    checkDurable(zxid, transaction, this.voters);
   }
 
   private stuck(what: string, waitedMs: number): Violation {

@@ -31,7 +31,6 @@ export class Member {
 
   constructor(
     readonly id: number,
-    readonly isObserver: boolean,
     readonly machine: Machine,
     public options: Partial<ServerOptions>,
     private readonly ledger: Ledger,

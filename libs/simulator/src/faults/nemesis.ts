@@ -7,6 +7,7 @@ import type { Cure, Fault } from './fault';
 import { LEADER_CHURN } from './leader-churn';
 import { NETWORK_FAULTS, PEER_FAULTS } from './network-faults';
 import { PROCESS_FAULTS } from './process-faults';
+import { RECONFIGURATION } from './reconfiguration';
 
 export const FAULTS = [
   ...PROCESS_FAULTS,
@@ -15,6 +16,7 @@ export const FAULTS = [
   ...PEER_FAULTS,
   ...DAMAGE_FAULTS,
   LEADER_CHURN,
+  RECONFIGURATION,
 ];
 
 /** Injects faults, which overlap, and cures each after a while. */
@@ -28,13 +30,15 @@ export class Nemesis {
     private readonly workers: readonly Worker[],
   ) {
     const dice = (this.dice = cluster.world.dice.fork());
-    const unfit = [
-      ...(cluster.members.length > 1 ? [] : PEER_FAULTS),
-      ...(cluster.voters.length > 1 ? [] : [...DAMAGE_FAULTS, LEADER_CHURN]),
-    ];
-    const all = FAULTS.filter((fault) => !unfit.includes(fault));
+    const reconfigures = cluster.shape.options?.reconfigEnabled === true;
+    const all = [...PROCESS_FAULTS, ...DISK_FAULTS, ...NETWORK_FAULTS];
+    if (cluster.members.length > 1) all.push(...PEER_FAULTS);
+    if (cluster.voters.length > 1) all.push(LEADER_CHURN);
+    // A change can leave two voters, and neither could then repair the other.
+    if (cluster.voters.length > 1 && !reconfigures) all.push(...DAMAGE_FAULTS);
     // A run with a few kinds of fault repeats them, and so gets to states that an even mix of all would seldom reach.
     this.faults = dice.shuffled(all).slice(0, dice.integer(3, all.length));
+    if (reconfigures) this.faults.push(RECONFIGURATION);
   }
 
   /** Returns with every fault cured and every member started. */

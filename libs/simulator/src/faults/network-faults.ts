@@ -1,6 +1,8 @@
 import type { Machine } from '../world/machine';
 import { type Fault, immediate, someOf, type Stage } from './fault';
 
+export const LONGEST_STALL_MS = 3000;
+
 function split({ dice, cluster, victim }: Stage): [Machine[], Machine[]] {
   const some = dice.chance(0.6) ? [victim().machine] : someOf(dice, cluster.machines);
   return [some, cluster.machines.filter((machine) => !some.includes(machine))];
@@ -48,7 +50,7 @@ export const NETWORK_FAULTS: Fault[] = [
     inject({ world, dice, strike }) {
       for (const socket of dice.shuffled([...world.sockets]).slice(0, dice.integer(1, 4))) {
         strike();
-        socket.stall(dice.scale(20, 3000));
+        socket.stall(dice.scale(20, LONGEST_STALL_MS));
       }
     },
   },

@@ -1,4 +1,4 @@
-import { QUORUM_PORT } from '../cluster/cluster';
+import { QUORUM_PORT } from '../cluster/member-list';
 import { CLOSE_SESSION, create, exists, setData } from '../wire/build';
 import { atEveryStep, logOf, NO_HISTORY, scenario } from './testing/scenario';
 

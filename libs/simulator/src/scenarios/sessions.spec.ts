@@ -1,4 +1,4 @@
-import { QUORUM_PORT } from '../cluster/cluster';
+import { QUORUM_PORT } from '../cluster/member-list';
 import { create, exists, getData, PING, setData } from '../wire/build';
 import { newSession } from '../wire/wire-client';
 import { scenario, TIMEOUT_MS } from './testing/scenario';

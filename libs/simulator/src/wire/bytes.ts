@@ -6,6 +6,10 @@ export class Input {
 
   constructor(private readonly bytes: Buffer) {}
 
+  get ended(): boolean {
+    return this.at >= this.bytes.length;
+  }
+
   byte(): number {
     return this.bytes.readUInt8(this.at++);
   }

@@ -11,6 +11,7 @@ export const ERROR = {
   noChildrenForEphemerals: -108,
   nodeExists: -110,
   notEmpty: -111,
+  notReadOnly: -119,
   noWatcher: -121,
 } as const;
 
@@ -50,7 +51,12 @@ export type Change =
   | { op: 'setAcl'; path: string; acl: Acl; version: number }
   | { op: 'delete' | 'check'; path: string; version: number };
 
-export type Write = Change | { op: 'multi'; steps: Change[] } | { op: 'sync'; path: string } | { op: 'closeSession' };
+export type Write =
+  | Change
+  | { op: 'multi'; steps: Change[] }
+  | { op: 'sync'; path: string }
+  | { op: 'closeSession' }
+  | { op: 'reconfig'; members: string };
 
 export interface NodeRead {
   op: 'exists' | 'getData' | 'getChildren' | 'getChildren2';
@@ -80,6 +86,7 @@ const WRITES: ReadonlySet<Request['op']> = new Set([
   'multi',
   'sync',
   'closeSession',
+  'reconfig',
 ] as const);
 
 /** Whether the request takes a place in the committed history. */
@@ -112,6 +119,8 @@ export interface Handshake {
   password: string;
   /** In a reply, 0 says that the session is gone. */
   timeoutMs: number;
+  /** In a request, the client accepts a member without a quorum. In a reply, it has got one. */
+  readOnly?: boolean;
 }
 
 export const hex = (value: number | bigint): string => `0x${value.toString(16)}`;

@@ -37,6 +37,8 @@ export function readResult(opcode: number, from: Input): Result {
       return { error, stat: readStat(from) };
     case 'getData':
       return { error, data: from.text(), stat: readStat(from) };
+    case 'reconfig':
+      return { error, data: from.text() };
     case 'getAcl':
       return { error, acl: readAcl(from), stat: readStat(from) };
     case 'getChildren':

@@ -17,6 +17,7 @@ export const OPCODE = {
   check: 13,
   multi: 14,
   create2: 15,
+  reconfig: 16,
   removeWatches: 18,
   createContainer: 19,
   createTtl: 21,
@@ -51,7 +52,12 @@ export function readSteps<T>(from: Input, readStep: (opcode: number) => T): T[] 
 }
 
 export function readHandshake(from: Input): Handshake {
-  return { timeoutMs: from.int(), sessionId: from.bigint(), password: from.text() };
+  return {
+    timeoutMs: from.int(),
+    sessionId: from.bigint(),
+    password: from.text(),
+    readOnly: !from.ended && from.byte() !== 0,
+  };
 }
 
 export function readRequest(opcode: number, from: Input): Request {
@@ -94,14 +100,25 @@ export function readRequest(opcode: number, from: Input): Request {
       const lists = WATCH_LISTS.map((list, index) => [list, index < count ? from.list(() => from.text()) : []]);
       return { op: 'setWatches', seenZxid, paths: Object.fromEntries(lists) as Record<WatchList, string[]> };
     }
+    case 'reconfig': {
+      const [, , members] = [from.text(), from.text(), from.text(), from.long()];
+      return { op, members };
+    }
     case 'ping':
     case 'closeSession':
       return { op };
   }
 }
 
-export function handshakeFrame(seenZxid: number, { timeoutMs, sessionId, password }: Handshake): Buffer {
-  return new Output().int(0).long(seenZxid).int(timeoutMs).long(sessionId).text(password).frame();
+export function handshakeFrame(seenZxid: number, { timeoutMs, sessionId, password, readOnly }: Handshake): Buffer {
+  return new Output()
+    .int(0)
+    .long(seenZxid)
+    .int(timeoutMs)
+    .long(sessionId)
+    .text(password)
+    .byte(readOnly ? 1 : 0)
+    .frame();
 }
 
 export function requestFrame(xid: number, request: Request): Buffer {
@@ -137,6 +154,8 @@ function writeBody(out: Output, request: Request): Output {
     case 'multiRead':
       for (const step of request.steps) writeBody(out.int(opcodeOf(step)).byte(0).int(-1), step);
       return out.int(-1).byte(1).int(-1);
+    case 'reconfig':
+      return out.int(-1).int(-1).text(request.members).long(-1);
     case 'addWatch':
       return out.int(Number(request.recursive));
     case 'removeWatches':

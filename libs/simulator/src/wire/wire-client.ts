@@ -44,7 +44,7 @@ export class WireClient {
   get credentials(): Credentials {
     const { welcome, received } = this.conversation;
     const seenZxid = received.reduce((seen, { zxid }) => Math.max(seen, zxid), this.initial.seenZxid);
-    return { ...(welcome?.timeoutMs ? welcome : this.initial), seenZxid };
+    return { ...(welcome?.timeoutMs ? welcome : this.initial), seenZxid, readOnly: this.initial.readOnly };
   }
 
   get events(): WatchEvent[] {

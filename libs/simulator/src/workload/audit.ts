@@ -37,7 +37,7 @@ async function readSubtree(client: WireClient, path: string): Promise<boolean> {
 }
 
 /** Commits a sync through each member and reads its whole tree, which puts every byte and Stat before the checks. */
-export async function audit(cluster: Cluster, members: readonly Member[] = cluster.members): Promise<void> {
+export async function audit(cluster: Cluster, members: readonly Member[] = cluster.listed): Promise<void> {
   const job = async (client: WireClient): Promise<boolean> =>
     Boolean(await client.send(SYNC)) && readSubtree(client, '/');
   await Promise.all(members.map((member) => cluster.within(`${member.name} to serve`, visit(cluster, member, job))));

@@ -38,6 +38,7 @@ export function callWrite(client: Client, request: Write): Promise<unknown> {
     case 'sync':
       return client.sync(request.path);
     case 'closeSession':
-      return client.close();
+    case 'reconfig':
+      throw new Error(`the workload has no ${request.op}`);
   }
 }

@@ -35,9 +35,13 @@ export class Roamer extends Worker {
     const { line, dice, cluster } = this;
     const isSilent = cluster.nowMs - this.heardAtMs > this.settings.sessionTimeoutMs / 2;
     if (line !== null && !line.closed && !isSilent && dice.chance(0.93)) return line;
-    const isGone = line === null || line.conversation.welcome?.timeoutMs === 0;
+    // The ensemble has never heard of a session that a read-only member made, which has a negative id.
+    const isGone = line === null || line.conversation.welcome?.timeoutMs === 0 || line.credentials.sessionId < 0n;
     this.heardAtMs = cluster.nowMs;
     const credentials = isGone ? newSession(this.settings.sessionTimeoutMs) : line.credentials;
-    return (this.line = cluster.dial(this.process, dice.pick(cluster.members), credentials));
+    return (this.line = cluster.dial(this.process, dice.pick(cluster.members), {
+      ...credentials,
+      readOnly: dice.chance(0.7),
+    }));
   }
 }

@@ -128,7 +128,7 @@ export async function play(shape, seed, script) {
     result = await script(scene);
     await audit(
       scene,
-      scene.members.filter(({ running }) => running),
+      scene.listed.filter(({ running }) => running),
     );
   });
   checkHistory(scene);

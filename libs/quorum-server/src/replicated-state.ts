@@ -99,7 +99,8 @@ export class ReplicatedState implements StateMachine<MemberAddress>, Replay {
   }
 
   startLog({ zxid, digest }: Checkpoint): void {
-    this.commit(zxid);
+    // Before a leader's snapshot, the log may end in entries that were never committed. Those must not be applied.
+    if (this.history.find(zxid) !== undefined) this.commit(zxid);
     if (this.tree.zxid !== zxid || this.digest !== digest) {
       throw new DecodeError(`it starts at ${hex(zxid)}, a state that the files before it do not reach`);
     }

@@ -120,6 +120,30 @@ describe('reads', () => {
   });
 });
 
+describe('a read-only member', () => {
+  function connectReadOnly(asked) {
+    const reader = history.connect();
+    history.entries.pop();
+    Object.assign(reader.hello, asked);
+    Object.assign(reader.welcome, { readOnly: true, sessionId: -1n });
+    return reader;
+  }
+
+  it.each([
+    [{ readOnly: true, seenZxid: 2 }, 'sound'],
+    [{ readOnly: true, seenZxid: 3 }, 'session order'],
+    [{ readOnly: false }, 'no acknowledged write lost'],
+  ])('judges a stale read after the handshake %j: %s', (asked, verdict) => {
+    history.read(connectReadOnly(asked), exists('/p'), NO_NODE, 2);
+    expect(history.verdict()).toBe(verdict);
+  });
+
+  it('may not acknowledge a write', () => {
+    history.read(connectReadOnly({ readOnly: true }), create('/p/x'), created('/p/x'));
+    expect(history.verdict()).toBe('true reads');
+  });
+});
+
 describe('watches', () => {
   beforeEach(() => history.read(b, exists('/p/x', true), NO_NODE));
 

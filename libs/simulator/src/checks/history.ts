@@ -27,7 +27,7 @@ export interface Conversation {
   readonly address: string;
   readonly server: string;
   /** The client's half of the handshake. */
-  hello?: Handshake & { readonly atMs: number };
+  hello?: Handshake & { readonly seenZxid: number; readonly atMs: number };
   /** The server's half. */
   welcome?: Handshake & { readonly atMs: number };
   readonly exchanges: Exchange[];

@@ -36,7 +36,11 @@ function checkRefusal({ hello, welcome }: Conversation, all: readonly Conversati
 function checkNoStepBack({ address, hello, welcome, exchanges }: Conversation, all: readonly Conversation[]): void {
   const first = exchanges.find(({ reply }) => reply !== undefined)?.reply;
   if (first === undefined) return;
-  for (const other of all) {
+  if (first.zxid < hello!.seenZxid) {
+    throw new Violation('session order', `${address} saw ${hex(first.zxid)} after it had seen ${hex(hello!.seenZxid)}`);
+  }
+  // A read-only member can go only by what the client says, which leaves out late replies on an abandoned connection.
+  for (const other of welcome!.readOnly ? [] : all) {
     if (other.welcome?.sessionId !== welcome!.sessionId) continue;
     const later = other.received.find(({ zxid, atMs }) => zxid > first.zxid && atMs < hello!.atMs);
     if (later !== undefined) {

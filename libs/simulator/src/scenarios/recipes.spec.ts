@@ -42,6 +42,8 @@ async function underFaults(scene, round) {
 it.each(SEEDS)("fires a lock holder's signal before a rival acquires, and leaves no orphan (seed %i)", (seed) =>
   play({ voters: 3 }, seed, async (scene) => {
     const holders = new Set<{ app; hold; writes: boolean }>();
+    let isolated = false;
+    let takeovers = 0;
     const client = await underFaults(scene, (app) => {
       const writes = app.dice.chance(0.6);
       return new ReadWriteLock(app.client, '/lock')[writes ? 'write' : 'read'].run(async (hold) => {
@@ -49,15 +51,28 @@ it.each(SEEDS)("fires a lock holder's signal before a rival acquires, and leaves
           // A paused process can be told nothing; that is what the token is for.
           const isFenced = rival.app.process.everPaused && rival.hold.token < hold.token;
           expect(rival.hold.signal.aborted || isFenced).toBe(true);
+          takeovers++;
         }
         const entry = { app, hold, writes };
         holders.add(entry);
-        await app.work(3000);
+        if (writes && takeovers < 2 && !isolated) {
+          // It works on, cut off, until a rival has the lock.
+          isolated = true;
+          const before = takeovers;
+          const cure = scene.world.partition([app.process.machine], scene.machines);
+          await scene.until('a rival to take over', () => takeovers > before, RECOVERY_MS).finally(cure);
+          isolated = false;
+        } else {
+          await app.work(1000);
+        }
         holders.delete(entry);
       });
     });
-    const line = client.sync().then(() => client.getChildren('/lock').catch((error) => (hasCode(error, 'NoNode') ? [] : error)));
+    const line = client
+      .sync()
+      .then(() => client.getChildren('/lock').catch((error) => (hasCode(error, 'NoNode') ? [] : error)));
     expect(await scene.within('the line', line)).toEqual([]);
+    expect(takeovers).toBeGreaterThan(0);
   }),
 );
 
@@ -88,7 +103,10 @@ it.each(SEEDS)('loses no queued item, and counts no addition twice (seed %i)', (
     });
     const total = await scene.within('the counter', new Counter(client, '/counter').get());
     const left = await scene.within('the items', client.getChildren('/queue/items'));
-    const waiting = await scene.within('their data', Promise.all(left.map((name) => client.getData(`/queue/items/${name}`))));
+    const waiting = await scene.within(
+      'their data',
+      Promise.all(left.map((name) => client.getData(`/queue/items/${name}`))),
+    );
     expect(put.filter((name) => !taken.has(name) && !waiting.some(({ data }) => `${data}` === name))).toEqual([]);
     expect(await scene.within('the claims', client.getChildren('/queue/claims'))).toEqual([]);
     expect(new Set(sums).size).toBe(sums.length);

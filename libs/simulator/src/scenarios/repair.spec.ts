@@ -1,7 +1,7 @@
 import { Span } from '@quorate/protocol';
 import { filesOf } from '../faults/damage-faults';
 import { create, setData, SYNC } from '../wire/build';
-import { logOf, lose, rot, scenario } from './testing/scenario';
+import { logOf, lose, NO_HISTORY, rot, scenario } from './testing/scenario';
 
 const THREE = { voters: 3 };
 
@@ -57,6 +57,27 @@ describe.each([
     }),
   );
 });
+
+it(
+  'applies nothing uncommitted from older logs when the snapshot that a leader sent is damaged',
+  scenario({ voters: 3, options: NO_HISTORY }, async (scene) => {
+    const former = await scene.startAll();
+    const others = scene.followers;
+    const client = await scene.connect(former);
+    for (const { machine } of others) machine.process.pause();
+    void client.send(create('/never'));
+    await scene.pass(50);
+    for (const member of scene.members) member.kill();
+    for (const member of others) member.start();
+    await scene.run(await scene.settled(others), create('/a'));
+    await scene.startAll();
+    former.kill();
+    rot(former, filesOf(former, 'snapshot.').at(-1));
+    former.start();
+    expect(await scene.read(former, '/never')).toBeUndefined();
+    expect(logOf(former)).toContain('Trying the older snapshot and logs');
+  }),
+);
 
 describe.each([
   ['follower', (scene) => scene.followers[0]],

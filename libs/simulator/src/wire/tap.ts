@@ -79,7 +79,7 @@ export class Tap implements Socket {
     const xid = frame.int();
     if (conversation.hello === undefined) {
       const seenZxid = frame.long();
-      conversation.hello = { ...readHandshake(frame), atMs };
+      conversation.hello = { ...readHandshake(frame), seenZxid, atMs };
       return this.trace(`> hello, session ${hex(conversation.hello.sessionId)}, seen ${hex(seenZxid)}`);
     }
     const opcode = frame.int();

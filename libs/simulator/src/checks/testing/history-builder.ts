@@ -23,7 +23,7 @@ export class HistoryBuilder {
     const address = `client:${this.conversations.length}`;
     const sessionId = from?.welcome.sessionId ?? BigInt(this.zxid + 1);
     const handshake = { sessionId, password: 'secret', timeoutMs: TIMEOUT_MS };
-    const hello = { ...handshake, sessionId: from ? sessionId : 0n, atMs: ++this.nowMs };
+    const hello = { ...handshake, sessionId: from ? sessionId : 0n, seenZxid: 0, atMs: ++this.nowMs };
     this.commit({ kind: 'attach', address, sessionId, timeoutMs: TIMEOUT_MS });
     const welcome = { ...handshake, atMs: ++this.nowMs };
     this.conversations.push({ address, server: 'member', hello, welcome, exchanges: [], received: [] });

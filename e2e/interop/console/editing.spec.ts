@@ -15,7 +15,7 @@ beforeAll(async () => {
   page = user.page;
   await user.signIn();
 });
-afterEach(() => expect(user.faults).toEqual([]));
+afterEach(() => expect(user?.faults ?? []).toEqual([]));
 afterAll(() => Promise.all([browser?.close(), platform?.stop()]));
 
 const stored = () => platform.get(`/config/${encodeURIComponent(context)}`);

@@ -171,6 +171,25 @@ test('on a phone, the menu opens and no page is wider than the screen', async ()
   }
 });
 
+test('a hidden tab gives up its stream, and catches up when it is shown', async () => {
+  const page = await signIn();
+  // Headless Chromium hides no tab by itself.
+  const setHidden = (value) =>
+    page.evaluate((value) => {
+      Object.defineProperty(document, 'hidden', { value, configurable: true });
+      document.dispatchEvent(new Event('visibilitychange'));
+    }, value);
+  await user.go('Services');
+  await user.row('orders').waitFor();
+  await Promise.all([
+    page.waitForEvent('requestfailed', (request) => request.url().endsWith('/events')),
+    setHidden(true),
+  ]);
+  await sdk.register({ service: 'latecomer', port: 1 });
+  await setHidden(false);
+  await user.row('latecomer').waitFor();
+});
+
 test('through an outage of the API, the console says so, keeps the login and catches up', async () => {
   const page = await signIn();
   await user.go('Config', 'orders');

@@ -5,7 +5,12 @@ import { type Harness, whileCutOff } from './harness';
 
 const PRIVATE = [{ ...digestIdentity('ann', 'secret'), perms: Permission.All }];
 
-export async function release({ admin }: Harness, context: string, set: Record<string, string>, remove: string[] = []) {
+export async function release(
+  { admin }: Pick<Harness, 'admin'>,
+  context: string,
+  set: Record<string, string>,
+  remove: string[] = [],
+) {
   await ensurePath(admin, '/config');
   const base = await readContext(admin, context);
   await admin.multi(planRelease(base, { revision: base.marker.revision + 1, set: Object.entries(set), remove }).ops);

@@ -46,12 +46,23 @@ function positive(name: string, value: number): number {
   throw new ClientError('BadArguments', `${name} must be a whole number from 1 to ${MAX_INT}, not ${String(value)}`);
 }
 
+/** Checked once and up front, since OpenSSL's own complaint does not say which option it is about. */
+function checkedTls(tls: ClientTls): ClientTls {
+  try {
+    process.getBuiltinModule('node:tls').createSecureContext(tls);
+    return tls;
+  } catch (error) {
+    const advice = 'Give the contents of the key and certificate files, not their paths, and the passphrase if any';
+    throw new ClientError('BadArguments', `The tls option cannot be used: ${(error as Error).message}. ${advice}`);
+  }
+}
+
 export function settingsOf(options: ClientOptions): Settings {
   return {
     sessionTimeoutMs: positive('sessionTimeoutMs', options.sessionTimeoutMs ?? 10_000),
     connectTimeoutMs: positive('connectTimeoutMs', options.connectTimeoutMs ?? 10_000),
     auth: options.auth ?? [],
-    tls: options.tls,
+    tls: options.tls && checkedTls(options.tls),
     readOnly: options.readOnly ?? false,
     renewSession: options.renewSession ?? true,
     maxRequestBytes: positive('maxRequestBytes', options.maxRequestBytes ?? DEFAULT_MAX_FRAME_BYTES),

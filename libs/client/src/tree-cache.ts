@@ -26,8 +26,10 @@ export interface TreeCacheOptions {
   onChange?: (changes: readonly TreeChange[], cache: TreeCache) => void;
 }
 
-/** How soon to read again after a failure, or a znode that was denied: a change of ACL fires no watch. */
+/** How soon to read again after a failure, or a znode that was denied. */
 const RETRY_MS = 2000;
+/** After this long without an event, the roots are read to see that they still may be. */
+const ACCESS_CHECK_MS = 30_000;
 
 const NO_NAMES: ReadonlySet<string> = new Set();
 
@@ -55,6 +57,7 @@ export class TreeCache {
   private showsFullRead = false;
   private phase: 'opening' | 'idle' | 'reading' | 'closed' = 'opening';
   private retry: Timer | undefined;
+  private readonly unsubscribe: () => void;
 
   private constructor(
     private readonly client: Client,
@@ -62,6 +65,7 @@ export class TreeCache {
     private readonly options: TreeCacheOptions,
   ) {
     this.depth = options.depth ?? Infinity;
+    this.unsubscribe = client.onStateChange((state) => state === 'closed' && this.close());
   }
 
   /** Resolves once everything has been read. */
@@ -94,7 +98,7 @@ export class TreeCache {
 
   /** Whether changes may have been missed: the connection is down, or the read that follows it is not done. */
   get stale(): boolean {
-    return this.client.state !== 'connected' || !this.showsFullRead;
+    return this.phase === 'closed' || this.client.state !== 'connected' || !this.showsFullRead;
   }
 
   /** The names of a znode's children, denied ones included. */
@@ -110,6 +114,7 @@ export class TreeCache {
 
   close(): void {
     this.phase = 'closed';
+    this.unsubscribe();
     this.retry?.cancel();
     for (const watch of this.watches.splice(0)) watch.close();
     for (const waiter of this.waiters.splice(0)) waiter.reject(closedError());
@@ -173,19 +178,24 @@ export class TreeCache {
     }
     if (this.phase !== 'reading') return;
     this.phase = 'idle';
-    if (failed || this.deniedPaths.size > 0) this.retryLater();
+    this.checkLater(failed || this.deniedPaths.size > 0 ? RETRY_MS : ACCESS_CHECK_MS);
   }
 
-  private retryLater(): void {
+  private checkLater(delayMs: number): void {
     if (this.client.state === 'closed') return;
-    this.retry = this.client.host.clock.after(RETRY_MS, () => {
-      if (this.needsFullRead) return this.start();
-      const paths = [...this.deniedPaths];
-      Promise.all(paths.map((path) => find(this.client, path))).then((findings) => {
-        if (findings.some((finding) => finding !== 'denied')) this.needsFullRead = true;
-        this.start();
-      }, ignore);
+    this.retry = this.client.host.clock.after(delayMs, () => {
+      if (this.needsFullRead) this.start();
+      // If the connection is at fault, the next one brings a full read.
+      else this.checkAccess().catch(ignore);
     });
+  }
+
+  /** A change of ACL fires no watch, and a client that it shuts out just stops getting events. */
+  private async checkAccess(): Promise<void> {
+    const paths = [...this.roots, ...this.deniedPaths];
+    const findings = await Promise.all(paths.map((path) => find(this.client, path)));
+    if (paths.some((path, index) => this.deniedPaths.has(path) !== (findings[index] === 'denied'))) this.distrust();
+    this.start();
   }
 
   private async read(): Promise<void> {

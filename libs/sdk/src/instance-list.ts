@@ -32,7 +32,7 @@ export class InstanceList {
     const onChange = (changes: readonly TreeChange[], cache: TreeCache): void => list.apply(changes, cache);
     list.cache = await TreeCache.open(client, list.path, { depth: 1, onChange });
     if (!list.cache.denied.has(list.path)) return list;
-    list.close();
+    list.cache.close();
     throw deniedError(list.path);
   }
 
@@ -59,11 +59,6 @@ export class InstanceList {
   /** Returns the function that unsubscribes. */
   onChange(listener: (changes: InstanceChanges) => unknown): () => void {
     return this.listeners.add(listener);
-  }
-
-  /** @internal */
-  close(): void {
-    this.cache?.close();
   }
 
   private currentLists(): { all: readonly Instance[]; up: readonly Instance[] } {

@@ -40,7 +40,7 @@ export class LiveConfig {
       if (config.cache.nodes.size === 0) await assertReadable(client, CONFIG_ROOT);
       return config;
     } catch (error) {
-      config.close();
+      config.cache.close();
       throw error;
     }
   }
@@ -58,11 +58,6 @@ export class LiveConfig {
   /** Calls the listener once for each release that changes an effective value. Returns the function that unsubscribes. */
   onChange(listener: (config: ConfigSnapshot, change: ConfigChange) => unknown): () => void {
     return this.listeners.add(listener);
-  }
-
-  /** @internal */
-  close(): void {
-    this.cache?.close();
   }
 
   private takeSnapshot(): ConfigSnapshot {

@@ -94,8 +94,6 @@ export class Quorate {
   private async shutDown(): Promise<void> {
     await this.deregisterAll();
     await this.client.close();
-    const views = await Promise.allSettled([...this.instanceLists.values(), ...this.configs.values()]);
-    for (const view of views) if (view.status === 'fulfilled') view.value.close();
   }
 
   private async defaultAddress(): Promise<string> {

@@ -115,15 +115,16 @@ export class Sequencer implements Primary, Submitter {
   private reconfigure(live: LiveSession, body: Reader): void {
     const { connectionId } = live.session.attachment;
     const verdict =
-      this.refusalOfReconfig(live) ?? judgeReconfig(body, this.state.memberList, this.proposer, this.settings);
-    if (typeof verdict !== 'number') return this.proposeMembers(verdict, connectionId);
-    this.preparer.failure(verdict, this.begin(connectionId));
+      this.refusalOfReconfig() ?? judgeReconfig(body, this.state.memberList, this.proposer, this.settings);
+    // As in ZooKeeper, the permission is the last thing checked.
+    const valid = typeof verdict !== 'number';
+    if (valid && this.preparer.mayReconfigure(live)) return this.proposeMembers(verdict, connectionId);
+    this.preparer.failure(valid ? ErrorCode.NoAuth : verdict, this.begin(connectionId));
     this.proposer.end();
   }
 
-  private refusalOfReconfig(live: LiveSession): ErrorCode | null {
+  private refusalOfReconfig(): ErrorCode | null {
     if (!this.settings.reconfigEnabled) return ErrorCode.ReconfigDisabled;
-    if (!this.preparer.mayReconfigure(live)) return ErrorCode.NoAuth;
     if (this.settings.standalone) return ErrorCode.Unimplemented;
     return this.state.history.membership.isChanging ? ErrorCode.ReconfigInProgress : null;
   }

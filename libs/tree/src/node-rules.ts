@@ -6,8 +6,6 @@ import {
   Op,
   parentSpan,
   Permission,
-  readAcl,
-  Reader,
   Span,
   Writer,
 } from '@quorate/protocol';
@@ -18,7 +16,7 @@ import { MAX_CREATIONS, nextVersion, NodeKind } from './node-record';
 import type { PendingNode, PendingNodes } from './pending-nodes';
 import type { PendingUsage } from './pending-usage';
 import { TxnType } from './transactions';
-import type { WriteRequest } from './write-request';
+import { readRequestedAcl, type WriteRequest } from './write-request';
 
 const MAX_TTL_MS = 2 ** 40 - 1;
 const SEQUENCE_DIGITS = 10;
@@ -87,6 +85,7 @@ export class NodeRules {
     const modeError = this.checkMode(request);
     if (modeError !== ErrorCode.Ok) return modeError;
     const valid = isValidPath(request.path);
+    if (request.path.length < 0) return ErrorCode.MarshallingError;
     if (!valid && hasNoParent(request.path)) return ErrorCode.BadArguments;
     const acl = this.resolveAcl(request, caller);
     if (acl === null) return ErrorCode.InvalidAcl;
@@ -189,9 +188,7 @@ export class NodeRules {
 
   /** An ACL that some node already has is known to be valid, and is not decoded. */
   private resolveAcl({ acl }: WriteRequest, { identities }: Caller): AclList | null {
-    return (
-      this.tree.acls.find(acl) ?? identities.resolve(readAcl(Reader.of(acl.subarray())), this.settings.extraAclSchemes)
-    );
+    return this.tree.acls.find(acl) ?? identities.resolve(readRequestedAcl(acl), this.settings.extraAclSchemes);
   }
 
   private withSequence(prefix: Span, sequence: number): Span {

@@ -85,7 +85,7 @@ export class Reads {
       case Op.MultiRead:
         return this.multiRead(body, client, out);
       case Op.GetEphemerals:
-        this.listEphemerals(body.string().trim(), client, out);
+        this.listEphemerals(body.string(), client, out);
         return ErrorCode.Ok;
       case Op.WhoAmI:
         out.list(client.identities.list, (_, { scheme, id }) => {
@@ -174,7 +174,7 @@ export class Reads {
   private listEphemerals(prefix: string, client: ReadClient, out: Writer): void {
     const owned = this.tree.sessions.ownedBy(client.sessionKey);
     const paths = Array.from(owned, (node) => this.tree.nodes.record(node).path(this.path).text());
-    const matching = paths.filter((path) => path.startsWith(prefix));
+    const matching = ['', '/'].includes(prefix.trim()) ? paths : paths.filter((path) => path.startsWith(prefix));
     out.list(matching, (_, path) => out.string(path));
   }
 }

@@ -1,4 +1,4 @@
-import { CreateMode, DecodeError, Op, type Reader, Span } from '@quorate/protocol';
+import { type Acl, CreateMode, DecodeError, Op, Reader, Span } from '@quorate/protocol';
 
 const scratch = new Span();
 
@@ -22,6 +22,15 @@ export function isWrite(op: Op): boolean {
   }
 }
 
+/** Some clients send null for an empty id. ZooKeeper takes that only for a scheme that does not look at the id. */
+export function readRequestedAcl(encoded: Span): Acl[] {
+  return Reader.of(encoded.subarray()).list((from) => {
+    const [perms, scheme, id] = [from.int(), from.string(), from.nullableString()];
+    if (id === null && ['world', 'digest', 'ip'].includes(scheme)) throw new DecodeError('an ACL has a null id');
+    return { perms, scheme, id: id ?? '' };
+  });
+}
+
 /** One change to a znode, decoded in place. A single instance serves every request. */
 export class WriteRequest {
   op = Op.Check;
@@ -38,9 +47,7 @@ export class WriteRequest {
     this.op = op;
     this.inMulti = inMulti;
     from.span(this.path);
-    if (this.path.length < 0 && (inMulti || (op !== Op.SetData && op !== Op.SetAcl))) {
-      throw new DecodeError('the path is null');
-    }
+    if (this.path.length < 0 && (inMulti || op === Op.Delete)) throw new DecodeError('the path is null');
     if (isCreate(op)) return this.decodeCreate(from);
     if (op === Op.SetData) from.span(this.data);
     else if (op === Op.SetAcl && !inMulti) this.decodeAcl(from);

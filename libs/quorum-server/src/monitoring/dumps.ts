@@ -34,7 +34,7 @@ const OP_NAMES: Partial<Record<Op, string>> = {
   [Op.AddWatch]: 'ADDW',
   [Op.SetWatches]: 'SETW',
   [Op.SetWatches2]: 'SETW',
-  [Op.WhoAmI]: 'WHOA',
+  [Op.WhoAmI]: 'HOMI',
   [Op.CloseSession]: 'CLOS',
 };
 

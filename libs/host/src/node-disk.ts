@@ -12,16 +12,19 @@ const HAS_SYNCED_WRITES = process.platform === 'linux';
 
 const openDescriptor = promisify(fs.open);
 const closeDescriptor = promisify(fs.close);
-const writeDescriptor = promisify(fs.write);
 const readDescriptor = promisify(fs.read);
 const statDescriptor = promisify(fs.fstat);
 const syncDescriptor = promisify(fs.fdatasync);
 const truncateDescriptor = promisify(fs.ftruncate);
 
-async function writeAll(descriptor: number, position: number, bytes: Uint8Array): Promise<void> {
-  for (let done = 0; done < bytes.length;) {
-    done += (await writeDescriptor(descriptor, bytes, done, bytes.length - done, position + done)).bytesWritten;
-  }
+function writeAll(descriptor: number, position: number, bytes: Uint8Array): Promise<void> {
+  return new Promise((resolve, reject) => {
+    fs.write(descriptor, bytes, 0, bytes.length, position, (error, written) => {
+      if (error !== null) reject(error);
+      else
+        resolve(written < bytes.length ? writeAll(descriptor, position + written, bytes.subarray(written)) : undefined);
+    });
+  });
 }
 
 class NodeFile implements File {

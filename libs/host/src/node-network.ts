@@ -8,18 +8,26 @@ const ACCEPT_BACKLOG = 4096;
 const LINGER_MS = 5000;
 const TLS_HANDSHAKE_MS = 10_000;
 
-/** Every outgoing socket reads into this buffer, which is why a chunk is valid only while it is being handled. */
+/** Every plain socket reads into this buffer, which is why a chunk is valid only while it is being handled. */
 const readBuffer = Buffer.allocUnsafeSlow(256 << 10);
 
 class NodeSocket implements Socket {
   handler: SocketHandler | null = null;
+  private readonly socket: net.Socket;
 
   constructor(
-    private readonly socket: net.Socket,
+    open: (onread: net.OnReadOpts) => net.Socket,
     readonly remote: Address,
     readonly peerName?: string,
   ) {
+    const callback = (length: number): boolean => {
+      this.handler?.onData(readBuffer.subarray(0, length));
+      return true;
+    };
+    const socket = (this.socket = open({ buffer: readBuffer, callback }));
     let failure: Error | undefined;
+    // Only a TLS socket delivers its data this way.
+    socket.on('data', (chunk: Buffer) => this.handler?.onData(chunk));
     socket.on('error', (error) => (failure = error));
     socket.on('drain', () => this.handler?.onDrain?.());
     socket.on('close', () => this.handler?.onClose(failure));
@@ -61,8 +69,20 @@ class NodeSocket implements Socket {
 /** Loaded on first use, because it adds to every start. */
 const loadTls = (): typeof import('node:tls') => process.getBuiltinModule('node:tls');
 
+/**
+ * Node offers `onread`, which spares an allocation and a trip through the stream for every read, only to sockets that
+ * it constructs on request. So an accepted socket's handle moves to a new one, as it does between cluster workers.
+ */
+function withOnread(accepted: net.Socket, onread: net.OnReadOpts): net.Socket {
+  const owner = accepted as net.Socket & { _handle: unknown };
+  const handle = owner._handle;
+  owner._handle = null;
+  accepted.destroy();
+  return new net.Socket({ handle, onread, readable: true, writable: true } as net.SocketConstructorOpts);
+}
+
 function createServer(options: TlsOptions | undefined, onSocket: (raw: net.Socket, name?: string) => void): net.Server {
-  if (options === undefined) return net.createServer({ noDelay: true }, onSocket);
+  if (options === undefined) return net.createServer({ noDelay: true, pauseOnConnect: true }, onSocket);
   const { clientAuth = 'need' } = options;
   const checks = { requestCert: clientAuth !== 'none', rejectUnauthorized: clientAuth === 'need' };
   const settings = { ...options, ...checks, noDelay: true, handshakeTimeout: TLS_HANDSHAKE_MS };
@@ -90,9 +110,9 @@ export const nodeNetwork: Network = {
   ): Promise<Listener> {
     const server = createServer(tls, (raw, peerName) => {
       const remoteHost = (raw.remoteAddress ?? '').replace(/^::ffff:(?=\d+\.)/, '');
-      const socket = new NodeSocket(raw, { host: remoteHost, port: raw.remotePort ?? 0 }, peerName);
+      const remote = { host: remoteHost, port: raw.remotePort ?? 0 };
+      const socket = new NodeSocket((onread) => (tls ? raw : withOnread(raw, onread)), remote, peerName);
       socket.handler = accept(socket);
-      raw.on('data', (chunk: Buffer) => socket.handler?.onData(chunk));
     });
     server.listen({ host: host || undefined, port, backlog: ACCEPT_BACKLOG });
     await once(server, 'listening');
@@ -102,14 +122,9 @@ export const nodeNetwork: Network = {
   },
 
   connect(address: Address, handler: SocketHandler, tls?: TlsOptions): Socket {
-    const callback = (length: number): boolean => {
-      socket.handler?.onData(readBuffer.subarray(0, length));
-      return true;
-    };
-    const raw = tls
-      ? connectTls(address, tls).on('data', (chunk: Buffer) => socket.handler?.onData(chunk))
-      : net.connect({ ...address, noDelay: true, onread: { buffer: readBuffer, callback } });
-    const socket: NodeSocket = new NodeSocket(raw, address);
+    const open = (onread: net.OnReadOpts): net.Socket =>
+      tls ? connectTls(address, tls) : net.connect({ ...address, noDelay: true, onread });
+    const socket = new NodeSocket(open, address);
     socket.handler = handler;
     return socket;
   },

@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { StartupError } from './index';
@@ -27,6 +27,14 @@ async function stateOf(dataDir: string) {
   return { zxid, digest };
 }
 
+/** Where the zeros that pad a log begin. */
+function endOfBlocks(path: string) {
+  const bytes = readFileSync(path);
+  let end = 20;
+  while (end < bytes.length && bytes.readInt32BE(end) !== 0) end += 12 + bytes.readInt32BE(end + 4);
+  return end;
+}
+
 /** A session and two creates, with the log's size and the state after each. */
 async function smallHistory() {
   const dataDir = scratchDir();
@@ -34,7 +42,7 @@ async function smallHistory() {
   const steps: { size: number; state: object }[] = [];
   const note = () => {
     const { zxid, digest } = server.status();
-    steps.push({ size: statSync(fileIn(dataDir, 'log.1')).size, state: { zxid, digest } });
+    steps.push({ size: endOfBlocks(fileIn(dataDir, 'log.1')), state: { zxid, digest } });
   };
   note();
   const { wire } = await Wire.open(server.port);

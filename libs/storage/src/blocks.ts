@@ -76,9 +76,14 @@ export class BlockReader {
    * block is a torn write if nothing sound follows it, and damage otherwise.
    */
   async next(): Promise<Buffer | null> {
-    const payload = await this.blockAt(this.position);
+    let payload = await this.blockAt(this.position);
+    if (payload === null && (await this.hasLaterBlock())) {
+      // A backup reads a log that is in use, whose zeros may have become blocks since they were read.
+      this.window = Buffer.alloc(0);
+      payload = await this.blockAt(this.position);
+      if (payload === null) throw new DamageError(`${this.path} is damaged at byte ${this.position}`);
+    }
     if (payload !== null) this.position += BLOCK_HEADER_BYTES + payload.length;
-    else if (await this.hasLaterBlock()) throw new DamageError(`${this.path} is damaged at byte ${this.position}`);
     return payload;
   }
 

@@ -4,6 +4,10 @@ import { finishBlock } from './blocks';
 import type { Directory } from './directory';
 import { type Checkpoint, writeAppend, writeStart } from './log-records';
 
+/** Beside a larger block, the cost of growing the file is too small to be worth writing its bytes twice. */
+const SMALL_BLOCK_BYTES = 16 << 10;
+const MAX_PADDING_BYTES = 1 << 20;
+
 /** What a new log holds: where it starts, and the batches after that which are not applied yet. */
 export interface LogStart extends Checkpoint {
   readonly unapplied: readonly Buffer[];
@@ -15,6 +19,8 @@ export class LogFile {
     private readonly file: File,
     private readonly salt: number,
     private size: number,
+    /** The file holds zeros from `size` up to here. */
+    private paddedSize = size,
   ) {}
 
   static async create(directory: Directory, generation: number, start: LogStart): Promise<LogFile> {
@@ -35,11 +41,17 @@ export class LogFile {
     return new LogFile(file, salt, size);
   }
 
-  /** One call at a time. Resolves once the block is durable. */
+  /**
+   * One call at a time. Resolves once the block is durable. A synced write that grows the file must sync the file
+   * system's journal too, so a small block brings zeros for the next ones to overwrite.
+   */
   append(out: Writer): Promise<void> {
     const position = this.size;
-    this.size += out.length;
-    return this.file.writeSynced(position, finishBlock(out, this.salt, position));
+    const block = finishBlock(out, this.salt, position);
+    this.size += block.length;
+    if (this.size <= this.paddedSize || block.length > SMALL_BLOCK_BYTES) return this.file.writeSynced(position, block);
+    this.paddedSize = this.size + Math.min(position, MAX_PADDING_BYTES);
+    return this.file.writeSynced(position, Buffer.concat([block], this.paddedSize - position));
   }
 
   close(): Promise<void> {

@@ -1,5 +1,5 @@
 import { digestIdentity, ensurePath, Permission } from '@quorate/client';
-import { encodeInstance, type InstanceChanges } from '@quorate/sdk';
+import { encodeInstance, type InstanceChanges, Quorate } from '@quorate/sdk';
 import { waitUntil } from '../support/wait';
 import { type Harness, SHORT_SESSION_MS, untilState, whileCutOff } from './harness';
 
@@ -146,6 +146,13 @@ export function describeRegistry(harness: Harness) {
           .toString('latin1')
           .match(/\/services[\w/]*/g),
       ).toEqual(['/services/orders/new']);
+    });
+
+    it('takes a bare connect string', async () => {
+      const quorate = await Quorate.connect(harness.connectString());
+      harness.cleanUp(() => quorate.close());
+      await quorate.register({ ...orders, id: 'a' });
+      expect(await ownerOf('a')).toBe(quorate.client.sessionId);
     });
 
     it('says why it cannot register or discover', async () => {

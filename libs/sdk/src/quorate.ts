@@ -40,7 +40,9 @@ export class Quorate {
     private readonly onError: ErrorHandler,
   ) {}
 
-  static async connect(options: QuorateOptions = {}): Promise<Quorate> {
+  /** Takes options, or just a connect string. */
+  static async connect(target: QuorateOptions | string = {}): Promise<Quorate> {
+    const options = typeof target === 'string' ? { connect: target } : target;
     const connectString = options.connect ?? (process.env.QUORATE_CONNECT || '127.0.0.1:2181');
     const client = await connect(connectString, { ...options, renewSession: true });
     return new Quorate(client, options.onError ?? ((error) => process.emitWarning(error)));

@@ -16,7 +16,10 @@ export function nameProblem(name: string): string | null {
 
 /** Throws unless `problem` is null. */
 export function assertValid(what: string, value: unknown, problem: string | null): void {
-  if (problem !== null) throw new TypeError(`Invalid ${what} ${JSON.stringify(value)}: ${problem}`);
+  if (problem === null) return;
+  throw new TypeError(
+    `Invalid ${what} ${typeof value === 'string' ? JSON.stringify(value) : String(value)}: ${problem}`,
+  );
 }
 
 /** What a znode name cannot hold, and a "%" that would read as an escape. Emoji are forbidden too. */

@@ -20,6 +20,9 @@ export {
   SESSIONS_PATH,
   type SessionsReport,
   type Stat,
+  type SuspectCause,
+  SUSPECTS_PATH,
+  suspectsPathOf,
 } from '@quorate/protocol';
 export { Client, connect, type PersistentWatch, type ReadOptions } from './client';
 export { parseConnectString } from './connect-string';

@@ -6,4 +6,5 @@ export * from './paths';
 export * from './reader';
 export * from './records';
 export * from './span';
+export * from './suspects';
 export * from './writer';

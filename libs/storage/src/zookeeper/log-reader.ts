@@ -35,7 +35,7 @@ async function readRecords(input: ChunkedInput, onRecord: OnRecord): Promise<boo
     const size = RECORD_HEADER_BYTES + length + 1;
     // Logs are padded ahead of their records, so it is a copy, not a crash, that ends one inside a record.
     if (from.remaining < size && !(await input.fill(size))) {
-      throw new DecodeError(`it is cut short inside the record at byte ${input.position}`);
+      throw cutShort(input.position);
     }
     const { bytes, view } = from.memory;
     const [start, end] = [from.at + RECORD_HEADER_BYTES, from.at + size - 1];
@@ -47,6 +47,7 @@ async function readRecords(input: ChunkedInput, onRecord: OnRecord): Promise<boo
     from.skip(size);
   }
   const position = input.position;
+  if (from.remaining < RECORD_HEADER_BYTES && input.ahead.some((byte) => byte !== 0)) throw cutShort(position);
   // A record's checksum is written before its length.
   const torn = from.remaining >= RECORD_HEADER_BYTES && from.long() !== 0;
   await skipPadding(input, position);
@@ -70,6 +71,10 @@ async function skipPadding(input: ChunkedInput, recordPosition: number): Promise
     const rest = input.from.rest();
     if (!rest.equals(Buffer.alloc(rest.length))) throw malformed(recordPosition);
   }
+}
+
+function cutShort(position: number): DecodeError {
+  return new DecodeError(`it is cut short inside the record at byte ${position}`);
 }
 
 function malformed(position: number): DecodeError {

@@ -1,10 +1,18 @@
 import { z } from 'zod';
 import { KeyChange } from './config';
-import { Line, listQuery, Timestamp } from './http';
+import { Line, listQuery, Moment, Timestamp } from './http';
 
 export const AuditAction = z.enum([
   'config.release',
   'config.outside-edit',
+  'instance.drain',
+  'instance.undrain',
+  'instance.weight',
+  'instance.add',
+  'instance.edit',
+  'instance.remove',
+  'check.set',
+  'check.remove',
   'auth.login',
   'auth.logout',
   'auth.password-reset',
@@ -17,7 +25,7 @@ export const AuditRow = z.object({
   actor: z.string().nullable().describe('Null for a change that was not made through the API'),
   clientAddress: z.string().nullable(),
   action: AuditAction,
-  target: z.string().describe('The config context, or the user'),
+  target: z.string().describe('The config context, the user, the service, or an instance as service/id'),
   revision: z.int().nullable(),
   comment: z.string().nullable(),
   summary: z.string().describe('One line, such as "Changed db.pool.size"'),
@@ -27,8 +35,6 @@ export type AuditRow = z.infer<typeof AuditRow>;
 
 export const AuditDetail = AuditRow.extend({ changes: z.array(KeyChange) });
 export type AuditDetail = z.infer<typeof AuditDetail>;
-
-const Moment = z.iso.datetime({ offset: true, error: 'must be a time such as 2026-01-31T09:00:00Z' });
 
 export const AuditQuery = listQuery(['time', 'actor', 'action', 'target'], 'desc').extend({
   actor: Line.optional(),

@@ -6,6 +6,7 @@ export type Role = z.infer<typeof Role>;
 
 export const Permission = z.enum([
   'services:read',
+  'services:write',
   'config:read',
   'config:publish',
   'ensemble:read',

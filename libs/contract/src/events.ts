@@ -7,7 +7,10 @@ import { z } from 'zod';
 export const LiveEvent = z.discriminatedUnion('topic', [
   /** Sent first, whenever the API loses or regains the ensemble, and every 15 seconds. */
   z.object({ topic: z.literal('status'), connected: z.boolean() }),
+  /** Anything about these services: their instances, overrides, check or consumers. */
   z.object({ topic: z.literal('services'), names: z.array(z.string()) }),
+  /** The timeline has new events of these services. */
+  z.object({ topic: z.literal('timeline'), names: z.array(z.string()) }),
   z.object({ topic: z.literal('config'), names: z.array(z.string()) }),
   z.object({ topic: z.literal('audit') }),
   z.object({ topic: z.literal('sessions') }),

@@ -10,6 +10,9 @@ export const MAX_PER_PAGE = 10_000;
 /** A moment, in ISO 8601. */
 export const Timestamp = z.iso.datetime();
 
+/** A moment as a caller gives it, in any time zone. */
+export const Moment = z.iso.datetime({ offset: true, error: 'must be a time such as 2026-01-31T09:00:00Z' });
+
 /** Text that UTF-8 can hold. JSON can also spell half of a surrogate pair, which would be stored as U+FFFD. */
 export const Text = z
   .string({ error: ({ input }) => (input === undefined ? 'is required' : 'must be text, in quotes') })

@@ -9,6 +9,8 @@ export const PROBLEM_STATUS = {
   forbidden: 403,
   'not-found': 404,
   'stale-revision': 409,
+  /** The instance exists already, is not persistent, or was changed meanwhile. */
+  conflict: 409,
   'too-large': 413,
   'unsupported-media-type': 415,
   throttled: 429,

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { CheckKind } from './checks';
 import { listQuery, Timestamp } from './http';
 
 export const InstanceStatus = z.enum(['up', 'suspect', 'unhealthy', 'draining']);
@@ -14,29 +15,54 @@ export const InstanceCounts = z.object({
 });
 export type InstanceCounts = z.infer<typeof InstanceCounts>;
 
-export const Service = z.object({ id: z.string(), name: z.string(), ...InstanceCounts.shape });
+/** Whose layout a registration has. The SDK writes Spring Cloud's. */
+export const Flavour = z.enum(['spring', 'curator', 'dubbo3', 'dubbo2']);
+export type Flavour = z.infer<typeof Flavour>;
+
+export const ServiceFlag = z.object({
+  kind: z.enum(['none-up', 'mixed-flavours', 'bad-nodes', 'large-child-list', 'not-rewritable']),
+  message: z.string().describe('What is wrong and what follows from it, fit to show to a person'),
+});
+export type ServiceFlag = z.infer<typeof ServiceFlag>;
+
+export const Service = z.object({
+  id: z.string(),
+  name: z.string(),
+  ...InstanceCounts.shape,
+  flavours: z.array(Flavour),
+  flags: z.array(ServiceFlag),
+  fallingBack: z.boolean().describe('None is up, so consumers are given the suspect and unhealthy instances'),
+  check: CheckKind.nullable(),
+  consumerCount: z.int(),
+  overrideCount: z.int().describe('Drains and weights, also of instances that are not registered now'),
+  trouble: z.int().describe('For sorting: 0 if it has no flag and no suspect or unhealthy instance; higher is worse'),
+});
 export type Service = z.infer<typeof Service>;
 
-export const ServiceQuery = listQuery(['name', 'id', 'total', ...InstanceStatus.options]).extend({
+export const ServiceQuery = listQuery([
+  'name',
+  'id',
+  'total',
+  ...InstanceStatus.options,
+  'consumerCount',
+  'trouble',
+]).extend({
   status: InstanceStatus.optional().describe('Keeps the services that have an instance with this status'),
+  troubled: z.stringbool().optional().describe('Keeps the services whose trouble is, or is not, above 0'),
 });
 export type ServiceQuery = z.infer<typeof ServiceQuery>;
 
-export const Instance = z.object({
+/** A subscriber through the SDK, or a Dubbo 2 consumer. Other stock clients do not say what they consume. */
+export const Consumer = z.object({
   id: z.string(),
   service: z.string(),
+  kind: z.enum(['sdk', 'dubbo2']),
+  app: z.string().nullable(),
   address: z.string().nullable(),
-  port: z.int().nullable(),
-  status: InstanceStatus,
-  metadata: z.record(z.string(), z.string()),
-  registeredAt: Timestamp,
-  sessionId: z.string().nullable().describe('The session that keeps it registered; null if it is persistent'),
-  path: z.string().describe('Its znode'),
-  problem: z.string().nullable().describe('Why its registration cannot be read. Such an instance is unhealthy'),
+  sessionId: z.string().nullable(),
+  since: Timestamp,
 });
-export type Instance = z.infer<typeof Instance>;
+export type Consumer = z.infer<typeof Consumer>;
 
-export const InstanceQuery = listQuery(['id', 'address', 'port', 'status', 'registeredAt']).extend({
-  status: InstanceStatus.optional(),
-});
-export type InstanceQuery = z.infer<typeof InstanceQuery>;
+export const ConsumerQuery = listQuery(['app', 'id', 'kind', 'address', 'since']);
+export type ConsumerQuery = z.infer<typeof ConsumerQuery>;

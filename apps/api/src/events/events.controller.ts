@@ -15,6 +15,7 @@ const MAX_UNSENT_BYTES = 1024 * 1024;
 
 const PERMISSION_OF: Record<Exclude<LiveEvent['topic'], 'status'>, Permission> = {
   services: 'services:read',
+  timeline: 'services:read',
   config: 'config:read',
   audit: 'audit:read',
   sessions: 'ensemble:read',

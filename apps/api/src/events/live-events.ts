@@ -37,7 +37,8 @@ export class LiveEvents implements OnModuleDestroy {
   private flush(): void {
     this.timer = this.pending.size > 0 ? setTimeout(() => this.flush(), BURST_MS) : undefined;
     for (const [topic, names] of this.pending) {
-      const event = topic === 'services' || topic === 'config' ? { topic, names: [...names] } : { topic };
+      const event =
+        topic === 'services' || topic === 'timeline' || topic === 'config' ? { topic, names: [...names] } : { topic };
       for (const listener of this.listeners) listener(event);
     }
     this.pending.clear();

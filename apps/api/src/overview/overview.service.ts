@@ -30,6 +30,10 @@ export class OverviewService {
       trustedNetworks: [...this.acls.trustedNetworks],
       serviceCount: services.size,
       instances,
+      suspectMarks: this.inspector.engine === 'quorate',
+      troubledServiceCount: 0,
+      troubledServices: [],
+      troubledInstances: [],
       contextCount: contexts.length,
       warnings: await this.gaps.describe(),
     };

@@ -54,7 +54,21 @@ export class Registry implements OnModuleInit, OnModuleDestroy {
     if (after?.stat.aversion === 0 && after.stat.czxid !== before?.stat.czxid) this.fence.consider(path);
     this.events.changed('services', name);
 
-    const service = this.services.get(name) ?? { summary: { id: name, name, ...NO_INSTANCES }, instances: new Map() };
+    const service = this.services.get(name) ?? {
+      summary: {
+        id: name,
+        name,
+        ...NO_INSTANCES,
+        flavours: [],
+        flags: [],
+        fallingBack: false,
+        check: null,
+        consumerCount: 0,
+        overrideCount: 0,
+        trouble: 0,
+      },
+      instances: new Map(),
+    };
     if (id !== undefined) replace(service, id, exists ? instanceOf(name, id, after) : undefined);
     if (service.instances.size > 0 || tree.children(SERVICES_ROOT).has(name)) this.services.set(name, service);
     else this.services.delete(name);
@@ -83,6 +97,16 @@ function instanceOf(service: string, id: string, node: NodeData | undefined): In
     address: good?.address ?? null,
     port: good?.port ?? null,
     status: good?.status ?? 'unhealthy',
+    secure: good?.secure ?? false,
+    cause: null,
+    reason: null,
+    since: null,
+    flavour: null,
+    flags: [],
+    weight: 1,
+    override: null,
+    rewritten: false,
+    persistent: !node?.stat.ephemeralOwner,
     metadata: good?.metadata ?? {},
     registeredAt: new Date(good?.registeredAt ?? node?.stat.ctime ?? Date.now()).toISOString(),
     sessionId: node?.stat.ephemeralOwner ? hex(node.stat.ephemeralOwner) : null,

@@ -9,10 +9,12 @@ export interface AttachRequest {
   readonly attachment: Attachment;
 }
 
-/** The way to the leader. Each request comes back as one committed transaction, or not at all. */
+/** The way to the leader. An attach or a write comes back as one committed transaction, or not at all. */
 export interface Submitter {
   attach(request: AttachRequest): void;
   write(connectionId: number, identities: Identities, op: Op, body: Reader): void;
+  /** The client's side has closed the connection, and left its session open. */
+  socketLost(connectionId: number): void;
 }
 
 export enum RequestType {
@@ -20,6 +22,8 @@ export enum RequestType {
   Attach = 1,
   /** long connectionId, buffer identities, int op, then the client's own bytes */
   Write = 2,
+  /** long connectionId */
+  SocketLost = 3,
 }
 
 /** Submits from a member that follows. */
@@ -36,6 +40,10 @@ export class Forwarder implements Submitter {
   write(connectionId: number, identities: Identities, op: Op, body: Reader): void {
     const out = this.begin().byte(RequestType.Write).long(connectionId).span(identities.encoded).int(op);
     out.copy(body.memory, body.at, body.remaining);
+  }
+
+  socketLost(connectionId: number): void {
+    this.begin().byte(RequestType.SocketLost).long(connectionId);
   }
 }
 

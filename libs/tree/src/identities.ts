@@ -47,6 +47,10 @@ export class Identities {
     return new Identities(Reader.of(encoded.subarray()).list((from) => ({ scheme: from.string(), id: from.string() })));
   }
 
+  get isSuper(): boolean {
+    return this.list.some(({ scheme }) => scheme === 'super');
+  }
+
   with(added: Identity): Identities {
     const known = this.list.some(({ scheme, id }) => scheme === added.scheme && id === added.id);
     return known ? this : new Identities([...this.list, added]);
@@ -76,9 +80,9 @@ export class Identities {
   }
 
   private grantedBy(acl: AclList): number {
+    if (this.isSuper) return Permission.All;
     let granted = 0;
     for (const { scheme, id } of this.list) {
-      if (scheme === 'super') return Permission.All;
       for (const entry of acl.entries) {
         if (entry.scheme === scheme && matches(scheme, id, entry.id)) granted |= entry.perms;
       }

@@ -2,6 +2,7 @@ export { applyTransaction, configOf, connectionOf, type SessionListener } from '
 export { DataTree } from './data-tree';
 export { Identities } from './identities';
 export { ZooKeeperReplay } from './import-replay';
+export { NodeKind } from './node-record';
 export type { Caller, TreeSettings } from './node-rules';
 export { NO_NODE } from './node-table';
 export { Preparer } from './preparer';

@@ -7,6 +7,7 @@ import {
   parentSpan,
   Permission,
   Span,
+  SUSPECTS_PATH,
   Writer,
 } from '@quorate/protocol';
 import type { AclList } from './acl-list';
@@ -100,6 +101,7 @@ export class NodeRules {
     if (!valid && !isValidPath(path)) return ErrorCode.BadArguments;
     const node = this.pending.get(path);
     if (node.exists) return ErrorCode.NodeExists;
+    if (node.key === SUSPECTS_PATH && !caller.identities.isSuper) return ErrorCode.NoAuth;
     if (parent.kind === NodeKind.Ephemeral) return ErrorCode.NoChildrenForEphemerals;
     const bytes = Math.max(request.data.length, 0);
     if (this.hasQuotas && !this.usage.allows(node.key, 1, bytes)) return ErrorCode.QuotaExceeded;

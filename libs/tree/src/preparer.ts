@@ -83,13 +83,22 @@ export class Preparer {
     txn.byte(TxnType.SetConfig).string(text);
   }
 
+  /** Once every proposal is applied. */
+  exists(path: Span): boolean {
+    return this.pending.get(path).exists;
+  }
+
+  /** A session's ephemeral nodes, once every proposal is applied. A path may come twice. */
+  *ownedBy(key: number): Iterable<Span> {
+    for (const path of this.pending.pathsOf(key)) {
+      const { exists, kind, lifetime } = this.pending.get(path);
+      if (exists && kind === NodeKind.Ephemeral && lifetime === key) yield path;
+    }
+  }
+
   /** The caller must prepare no later write of this session. */
   closeSession(key: number, txn: Writer): void {
-    for (const path of this.pending.pathsOf(key)) {
-      const node = this.pending.get(path);
-      const owned = node.exists && node.kind === NodeKind.Ephemeral && node.lifetime === key;
-      if (owned) this.rules.remove(node, this.rules.parentOf(path));
-    }
+    for (const path of this.ownedBy(key)) this.rules.remove(this.pending.get(path), this.rules.parentOf(path));
     txn.byte(TxnType.CloseSession).long(key);
   }
 

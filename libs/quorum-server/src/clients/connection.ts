@@ -104,6 +104,10 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
   }
 
   onClose(): void {
+    const { clients } = this;
+    // A client that leaves a member without a quorum is only looking for a better one.
+    const lost = (this.phase === Phase.Open || this.phase === Phase.Attaching) && clients.hasLease();
+    if (lost) clients.loop.guard(() => clients.submitter?.socketLost(this.id));
     this.destroy();
   }
 

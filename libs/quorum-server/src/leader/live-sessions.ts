@@ -16,6 +16,12 @@ export class LiveSession implements Caller {
   }
 }
 
+export interface SweepListener {
+  onHeard(session: Session): void;
+  /** At every sweep, once two thirds of its timeout have passed. */
+  onSilent(session: Session): void;
+}
+
 /**
  * The leader's sessions, as they will be once every proposal is applied, and their deadlines. A session must not
  * expire while a member could still have answered it within its timeout: a lock would then have two holders.
@@ -31,8 +37,11 @@ export class LiveSessions {
     sessions: Iterable<Session>,
     private lastSweepMs: number,
   ) {
-    for (const session of sessions)
-      this.put(session).deadlineMs = lastSweepMs + LEASE_MS + session.attachment.timeoutMs;
+    for (const session of sessions) {
+      const live = this.put(session);
+      live.touched = false;
+      live.deadlineMs = lastSweepMs + LEASE_MS + session.attachment.timeoutMs;
+    }
   }
 
   withId(id: bigint): LiveSession | undefined {
@@ -76,7 +85,7 @@ export class LiveSessions {
   }
 
   /** Renews the sessions that were touched, and returns those whose time is up. */
-  sweep(nowMs: number): LiveSession[] {
+  sweep(nowMs: number, listener: SweepListener): LiveSession[] {
     // While the leader itself was paused, it could not have heard anybody.
     const pausedMs = nowMs - this.lastSweepMs > LEASE_MS ? nowMs - this.lastSweepMs : 0;
     this.lastSweepMs = nowMs;
@@ -84,8 +93,11 @@ export class LiveSessions {
     for (const live of this.byId.values()) {
       const { memberId, timeoutMs } = live.session.attachment;
       live.deadlineMs = live.touched ? Math.max(live.deadlineMs, nowMs + timeoutMs) : live.deadlineMs + pausedMs;
+      const leftMs = live.deadlineMs - (this.reportedUpTo.get(memberId) ?? nowMs);
+      if (live.touched) listener.onHeard(live.session);
+      else if (leftMs < 0) expired.push(live);
+      else if (leftMs < timeoutMs / 3) listener.onSilent(live.session);
       live.touched = false;
-      if (live.deadlineMs < (this.reportedUpTo.get(memberId) ?? nowMs)) expired.push(live);
     }
     return expired;
   }

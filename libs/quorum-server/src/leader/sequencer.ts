@@ -1,6 +1,6 @@
 import type { Host } from '@quorate/host';
 import { ErrorCode, Op, type Reader, SESSION_PASSWORD_BYTES, Span, type Writer } from '@quorate/protocol';
-import { Identities, NO_CONNECTION, Preparer, type Session } from '@quorate/tree';
+import { type Caller, Identities, NO_CONNECTION, Preparer, type Session } from '@quorate/tree';
 import type { Primary, Proposer } from '@quorate/zab';
 import { timingSafeEqual } from 'node:crypto';
 import { formatMemberList, type MemberAddress } from '../config/members';
@@ -9,6 +9,7 @@ import type { ReplicatedState } from '../replicated-state';
 import { type AttachRequest, readAttachRequest, readRequestType, RequestType, type Submitter } from '../requests';
 import { type LiveSession, LiveSessions } from './live-sessions';
 import { judgeReconfig } from './reconfiguration';
+import { SuspectMarks } from './suspect-marks';
 
 type SessionIdentity = Omit<Session, 'attachment'>;
 
@@ -16,6 +17,7 @@ type SessionIdentity = Omit<Session, 'attachment'>;
 export class Sequencer implements Primary, Submitter {
   private readonly preparer: Preparer;
   private readonly sessions: LiveSessions;
+  private readonly suspects: SuspectMarks;
   private readonly encodedIdentities = new Span();
   private lastReapMs: number;
 
@@ -29,14 +31,20 @@ export class Sequencer implements Primary, Submitter {
     this.preparer = new Preparer(tree, settings);
     this.lastReapMs = host.clock.monotonicMs();
     this.sessions = new LiveSessions(tree.sessions.all(), this.lastReapMs);
+    this.suspects = new SuspectMarks(tree, this.preparer, (op, body, caller) => {
+      if (proposer.accepting) this.proposeWrite(op, body, caller, NO_CONNECTION);
+    });
     if (proposer.accepting && !settings.standalone) this.publishMembers();
   }
 
   attach({ sessionId, password, lastZxidSeen, attachment }: AttachRequest): void {
+    const resumed = this.sessionWith(sessionId, password);
+    // First, so that no later leader finds the session attached anew and still marked.
+    if (resumed !== undefined) this.suspects.clear(resumed.key);
     if (!this.proposer.accepting) return;
     const zxid = this.proposer.nextZxid;
     const txn = this.begin(attachment.connectionId);
-    const known = sessionId === 0n ? this.newSession(zxid) : this.sessionWith(sessionId, password);
+    const known = sessionId === 0n ? this.newSession(zxid) : resumed;
     // The reply waits until the member has applied this entry, so the client cannot meet an older state than it has seen.
     if (lastZxidSeen >= zxid) this.preparer.failure(ErrorCode.ConnectionLoss, txn);
     else if (known === undefined) this.preparer.failure(ErrorCode.SessionExpired, txn);
@@ -51,8 +59,15 @@ export class Sequencer implements Primary, Submitter {
     this.prepare(live, op, body);
   }
 
+  socketLost(connectionId: number): void {
+    const live = this.sessions.onConnection(connectionId);
+    if (live !== undefined) this.suspects.onSocketLost(live.session);
+  }
+
   onRequest(_memberId: number, from: Reader): void {
-    if (readRequestType(from) === RequestType.Attach) return this.attach(readAttachRequest(from));
+    const type = readRequestType(from);
+    if (type === RequestType.Attach) return this.attach(readAttachRequest(from));
+    if (type === RequestType.SocketLost) return this.socketLost(from.long());
     // A session that has moved or closed has no connection here. Its old one closes when that entry is applied.
     const live = this.sessions.onConnection(from.long());
     if (live === undefined) return;
@@ -83,7 +98,8 @@ export class Sequencer implements Primary, Submitter {
     const { proposer, preparer, host } = this;
     const nowMs = host.clock.monotonicMs();
     for (const connectionId of activeConnectionIds) this.sessions.touch(connectionId);
-    for (const live of this.sessions.sweep(nowMs)) if (proposer.accepting) this.close(live, NO_CONNECTION);
+    for (const live of this.sessions.sweep(nowMs, this.suspects))
+      if (proposer.accepting) this.close(live, NO_CONNECTION);
     if (nowMs - this.lastReapMs < this.settings.containerCheckIntervalMs) return;
     this.lastReapMs = nowMs;
     for (const path of preparer.reapable(host.clock.wallMs())) {
@@ -99,7 +115,11 @@ export class Sequencer implements Primary, Submitter {
     if (op === Op.CloseSession) return this.close(live, connectionId);
     live.touched = true;
     if (op === Op.Reconfig) return this.reconfigure(live, body);
-    this.preparer.write(op, body, live, this.begin(connectionId));
+    this.proposeWrite(op, body, live, connectionId);
+  }
+
+  private proposeWrite(op: Op, body: Reader, caller: Caller, connectionId: number): void {
+    this.preparer.write(op, body, caller, this.begin(connectionId));
     this.proposer.end();
   }
 
@@ -140,6 +160,7 @@ export class Sequencer implements Primary, Submitter {
 
   private close(live: LiveSession, connectionId: number): void {
     this.sessions.remove(live);
+    this.suspects.onClosed(live.sessionKey);
     this.preparer.closeSession(live.sessionKey, this.begin(connectionId));
     this.proposer.end();
   }

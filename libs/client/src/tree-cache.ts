@@ -17,13 +17,17 @@ export interface TreeChange {
 export interface TreeCacheOptions {
   /** How many levels below a root to keep. Default: all. */
   depth?: number;
+  /** Which znodes below the roots to keep. It must refuse the descendants of one that it refuses. Default: all. */
+  include?: (path: string) => boolean;
+  /** The znodes whose deletion must never show before the rest of its transaction. It costs one more read at most. */
+  deletedLast?: (path: string) => boolean;
   /** Show only states that the ensemble really had, never half of a multi. Unceasing writes then delay updates. */
   atomic?: boolean;
   /**
    * Called after each update, and after each full read even if that changed nothing. The first call comes before
-   * `open` resolves, with every znode.
+   * `open` resolves, with every znode. `afterGap` tells that a full read found the changes, and not a watch.
    */
-  onChange?: (changes: readonly TreeChange[], cache: TreeCache) => void;
+  onChange?: (changes: readonly TreeChange[], cache: TreeCache, afterGap: boolean) => void;
 }
 
 /** How soon to read again after a failure, or a znode that was denied. */
@@ -52,6 +56,8 @@ export class TreeCache {
   private readonly dirty = new Set<string>();
   /** Read, and not shown yet. */
   private readonly staged = new Map<string, Finding>();
+  /** The deletions that the last update left staged. */
+  private heldBack = new Set<string>();
   private readonly waiters: Waiter[] = [];
   private needsFullRead = true;
   private showsFullRead = false;
@@ -132,7 +138,8 @@ export class TreeCache {
 
   private onEvent(root: string, { type, path }: WatchEvent): void {
     if (type === 'resync') this.distrust();
-    else if (levelOf(path) - levelOf(root) <= this.depth) this.dirty.add(path);
+    else if (levelOf(path) - levelOf(root) <= this.depth && this.options.include?.(path) !== false)
+      this.dirty.add(path);
     this.start();
   }
 
@@ -163,6 +170,7 @@ export class TreeCache {
   private async run(): Promise<void> {
     this.retry?.cancel();
     let failed = false;
+    let servedBefore = 0;
     while (this.phase === 'reading' && !failed && (this.hasWork || this.waiters.length > 0)) {
       const served = this.waiters.length;
       try {
@@ -174,7 +182,10 @@ export class TreeCache {
       }
       if (this.phase !== 'reading' || failed || (this.options.atomic && this.hasWork)) continue;
       this.show();
-      for (const waiter of this.waiters.splice(0, served)) waiter.resolve();
+      // What is held back now shows after the next read, and its waiters wait for that.
+      const done = this.waiters.splice(0, this.heldBack.size === 0 ? served : servedBefore);
+      servedBefore = served - done.length;
+      for (const waiter of done) waiter.resolve();
     }
     if (this.phase !== 'reading') return;
     this.phase = 'idle';
@@ -204,11 +215,13 @@ export class TreeCache {
     if (!this.needsFullRead) {
       const findings = await Promise.all(paths.map((path) => find(this.client, path)));
       paths.forEach((path, index) => this.staged.set(path, findings[index]));
+      for (const path of paths) this.heldBack.delete(path);
       return;
     }
     this.needsFullRead = false;
     const found = new Map<string, Finding>();
-    await Promise.all(this.roots.map((root) => walk(this.client, root, this.depth, found)));
+    await Promise.all(this.roots.map((root) => walk(this.client, root, this.depth, found, this.options.include)));
+    this.heldBack.clear();
     this.staged.clear();
     for (const path of [...this.cached.keys(), ...this.deniedPaths]) this.staged.set(path, 'missing');
     for (const [path, finding] of found) this.staged.set(path, finding);
@@ -216,25 +229,37 @@ export class TreeCache {
 
   private show(): void {
     const changes: TreeChange[] = [];
+    const heldBack = new Set<string>();
     for (const [path, finding] of this.staged) {
       const before = this.cached.get(path);
+      if (before !== undefined && finding === 'missing' && this.mustHoldBack(path)) {
+        heldBack.add(path);
+        continue;
+      }
       const after = typeof finding === 'string' ? undefined : finding;
       if (isSame(before, after) && this.deniedPaths.has(path) === (finding === 'denied')) continue;
       this.store(path, finding);
       changes.push({ path, before, after });
     }
     this.staged.clear();
+    for (const path of heldBack) this.staged.set(path, 'missing');
+    this.heldBack = heldBack;
     const wasStale = !this.showsFullRead;
     this.showsFullRead = !this.needsFullRead;
     if (changes.length === 0 && !wasStale) return;
     try {
-      this.options.onChange?.(changes, this);
+      this.options.onChange?.(changes, this, wasStale);
     } catch (error) {
       // Uncaught, like any listener's, but the cache stays whole.
       queueMicrotask(() => {
         throw error;
       });
     }
+  }
+
+  /** The rest of its transaction was announced before the deletion was read, so the next read covers it. */
+  private mustHoldBack(path: string): boolean {
+    return this.hasWork && !this.heldBack.has(path) && this.options.deletedLast?.(path) === true;
   }
 
   private store(path: string, finding: Finding): void {

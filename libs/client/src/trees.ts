@@ -19,13 +19,20 @@ export function find(client: Client, path: string): Promise<Finding> {
 }
 
 /** Reads a subtree down to `depth` levels below `path`, pipelined. What it finds need not be of one instant. */
-export async function walk(client: Client, path: string, depth: number, found: Map<string, Finding>): Promise<void> {
+export async function walk(
+  client: Client,
+  path: string,
+  depth: number,
+  found: Map<string, Finding>,
+  include: (path: string) => boolean = () => true,
+): Promise<void> {
   const finding = await find(client, path);
   found.set(path, finding);
   if (typeof finding === 'string' || finding.stat.numChildren === 0 || depth === 0) return;
   const names = await client.getChildren(path).catch(explain);
-  if (typeof names === 'string') found.set(path, names);
-  else await Promise.all(names.map((name) => walk(client, childPath(path, name), depth - 1, found)));
+  if (typeof names === 'string') return void found.set(path, names);
+  const children = names.map((name) => childPath(path, name)).filter(include);
+  await Promise.all(children.map((child) => walk(client, child, depth - 1, found, include)));
 }
 
 /**

@@ -5,3 +5,5 @@ export * from './layout';
 export { type ConfigChange, LiveConfig } from './live-config';
 export { type ConfigOptions, Quorate, type QuorateOptions } from './quorate';
 export { checkRegisterOptions, type RegisterOptions, Registration } from './registration';
+export { type RegistryUpdate, RegistryView, type RegistryViewOptions } from './registry-view';
+export { type InstanceChange, type Rewrite, type ServiceChange, ServiceView } from './service-view';

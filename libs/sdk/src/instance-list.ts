@@ -1,5 +1,6 @@
 import { type Client, deniedError, TreeCache, type TreeChange } from '@quorate/client';
-import { type BadInstance, type Instance, parseInstance, servicePath } from './layout/instances';
+import { parseInstance } from './layout/curator';
+import { type BadInstance, type Instance, servicePath } from './layout/instances';
 import { type ErrorHandler, Listeners } from './listeners';
 
 export interface InstanceChanges {
@@ -102,7 +103,8 @@ export class InstanceList {
     }
     this.good.delete(id);
     if (parsed !== undefined) this.bad.set(id, parsed);
-    else if (cache.denied.has(path)) this.bad.set(id, { service, id, problem: 'its ACL does not let it be read' });
+    else if (cache.denied.has(path))
+      this.bad.set(id, { service, id, path, problem: 'its ACL does not let it be read' });
     return undefined;
   }
 }

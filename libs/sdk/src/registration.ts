@@ -8,7 +8,8 @@ import {
   Presence,
   type PresenceOptions,
 } from '@quorate/client';
-import { encodeInstance, instancePath, type InstanceRecord, isPort } from './layout/instances';
+import { encodeInstance } from './layout/curator';
+import { instancePath, type InstanceRecord, isPort } from './layout/instances';
 import { assertValid, nameProblem, SERVICES_ROOT } from './layout/names';
 
 export interface RegisterOptions {

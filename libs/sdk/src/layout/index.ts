@@ -16,18 +16,24 @@ export {
   SHARED_APP,
   splitContext,
 } from './contexts';
+export { type Consumer, consumerPath, CONSUMERS_ROOT } from './consumers';
+export { encodeInstance, parseInstance } from './curator';
+export { providersPath } from './dubbo';
 export {
   type BadInstance,
-  encodeInstance,
+  type Flavour,
   type Instance,
   instancePath,
   type InstanceRecord,
   type InstanceStatus,
-  parseInstance,
+  MAX_WEIGHT,
+  type RegisteredInstance,
   servicePath,
+  type StatusCause,
 } from './instances';
 export {
   CONFIG_ROOT,
+  DUBBO_ROOT,
   escapeName,
   nameProblem,
   PLATFORM_ROOT,
@@ -36,3 +42,16 @@ export {
   unescapeName,
 } from './names';
 export { type KeyChange, planRelease, type ReleaseEdit, type ReleasePlan } from './releases';
+export { getsTraffic } from './status';
+export {
+  encodeFailedCheck,
+  encodeOverride,
+  FAILED_CHECKS_ROOT,
+  type FailedCheck,
+  failedCheckPath,
+  type Override,
+  overridePath,
+  OVERRIDES_ROOT,
+  parseFailedCheck,
+  parseOverride,
+} from './verdicts';

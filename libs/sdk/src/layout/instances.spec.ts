@@ -1,5 +1,5 @@
 import type { NodeData } from '@quorate/client';
-import { encodeInstance, parseInstance } from './instances';
+import { encodeInstance, parseInstance } from './curator';
 
 const parse = (content: unknown) =>
   parseInstance('orders', 'a', {
@@ -37,5 +37,10 @@ it.each([
   [{ port: 80 }, '"address"'],
   [{ address: 'host', port: '80' }, '"port"'],
 ])('says what is wrong with %j', (content, problem) => {
-  expect(parse(content)).toEqual({ service: 'orders', id: 'a', problem: expect.stringContaining(problem) });
+  expect(parse(content)).toEqual({
+    service: 'orders',
+    id: 'a',
+    path: '/services/orders/a',
+    problem: expect.stringContaining(problem),
+  });
 });

@@ -1,8 +1,13 @@
-import { hex, type NodeData } from '@quorate/client';
-import { isObject, parseObject } from './json';
+import type { SuspectCause } from '@quorate/client';
 import { SERVICES_ROOT } from './names';
 
 export type InstanceStatus = 'up' | 'suspect' | 'unhealthy' | 'draining';
+
+/** Who or what says that an instance is not up. `self` is the instance itself. */
+export type StatusCause = SuspectCause | 'operator' | 'check' | 'self';
+
+/** Whose layout a registration has. The SDK writes `spring`. */
+export type Flavour = 'spring' | 'curator' | 'dubbo3' | 'dubbo2';
 
 /** What an instance says about itself. */
 export interface InstanceRecord {
@@ -17,23 +22,42 @@ export interface InstanceRecord {
   readonly registeredAt: number;
 }
 
-export interface Instance extends InstanceRecord {
-  /** `draining` if it has taken itself out of service, in Spring Cloud's way or in Curator's. */
-  readonly status: InstanceStatus;
+/** A registration as its owner wrote it, without the platform's rewrite. */
+export interface RegisteredInstance extends InstanceRecord {
+  readonly path: string;
+  readonly flavour: Flavour;
   /** The session that keeps it registered, in hex; null if it is persistent. */
   readonly sessionId: string | null;
+  readonly declared: {
+    /** How it has taken itself out of service, or null. */
+    readonly outOfService: string | null;
+    /** Why it finds itself unhealthy, or null. */
+    readonly unhealthy: string | null;
+    readonly weight: number;
+  };
+}
+
+export interface Instance extends RegisteredInstance {
+  readonly status: InstanceStatus;
+  /** Null if it is up. */
+  readonly cause: StatusCause | null;
+  /** The cause in words, for people. Null if it is up. */
+  readonly reason: string | null;
+  /** Set while its session is suspect, even if it is draining. If it leaves like that, its session has expired. */
+  readonly suspicion: SuspectCause | null;
+  /** Its share of the calls, relative to the others: the operator's choice, or else its own. */
+  readonly weight: number;
 }
 
 /** A registration that cannot be used, and why. */
 export interface BadInstance {
   readonly service: string;
   readonly id: string;
+  readonly path: string;
   readonly problem: string;
 }
 
-const SPRING_PAYLOAD = 'org.springframework.cloud.zookeeper.discovery.ZookeeperInstance';
-const STATUS_KEY = 'instance_status';
-const LATEST_DATE_MS = 8.64e15;
+export const MAX_WEIGHT = 10_000;
 
 export function servicePath(service: string): string {
   return `${SERVICES_ROOT}/${service}`;
@@ -47,52 +71,13 @@ export function isPort(value: unknown): value is number {
   return typeof value === 'number' && Number.isInteger(value) && value >= 1 && value <= 0xffff;
 }
 
-/** Curator's JSON, with the payload that Spring Cloud expects. */
-export function encodeInstance({ service, id, address, port, secure, metadata, registeredAt }: InstanceRecord): string {
-  const [open, close] = address.includes(':') ? ['://[', ']:'] : ['://', ':'];
-  return JSON.stringify({
-    name: service,
-    id,
-    address,
-    port,
-    sslPort: secure ? port : null,
-    payload: { '@class': SPRING_PAYLOAD, id: service, name: service, metadata: { [STATUS_KEY]: 'UP', ...metadata } },
-    registrationTimeUTC: registeredAt,
-    serviceType: 'DYNAMIC',
-    uriSpec: {
-      parts: ['scheme', open, 'address', close, 'port'].map((value, index) => ({ value, variable: index % 2 === 0 })),
-    },
-  });
+export function isWeight(value: unknown): value is number {
+  return typeof value === 'number' && value >= 0 && value <= MAX_WEIGHT;
 }
 
-/** Reads Curator's JSON with any payload. The znode's path, not its content, says which instance it is. */
-export function parseInstance(service: string, id: string, { data, stat }: NodeData): Instance | BadInstance {
-  const json = parseObject(data);
-  if (json === null) return { service, id, problem: 'its data is not a JSON object' };
-  const { address, payload, registrationTimeUTC: time } = json;
-  const secure = isPort(json.sslPort);
-  const port = secure ? json.sslPort : json.port;
-  if (typeof address !== 'string' || address === '') return { service, id, problem: 'it has no "address"' };
-  if (!isPort(port)) return { service, id, problem: 'it has no "port" that is a number from 1 to 65535' };
-
-  const metadata = isObject(payload) && isObject(payload.metadata) ? asText(payload.metadata) : {};
-  const declared = metadata[STATUS_KEY]?.trim().toUpperCase() || 'UP';
-  return {
-    service,
-    id,
-    address,
-    port,
-    secure,
-    metadata,
-    registeredAt: typeof time === 'number' && time > 0 && time <= LATEST_DATE_MS ? time : stat.ctime,
-    status: declared === 'UP' && json.enabled !== false ? 'up' : 'draining',
-    sessionId: stat.ephemeralOwner === 0n ? null : hex(stat.ephemeralOwner),
-  };
-}
-
-function asText(metadata: Record<string, unknown>): Record<string, string> {
-  const entries = Object.entries(metadata).filter(([, value]) => value !== null);
-  return Object.fromEntries(
-    entries.map(([key, value]) => [key, typeof value === 'string' ? value : JSON.stringify(value)]),
-  );
+/** Spring Cloud and Dubbo both keep an instance's own weight under this key, with different defaults. */
+export function declaredWeight(metadata: Readonly<Record<string, string>>, flavour: Flavour): number {
+  const weight = metadata.weight?.trim() ? Number(metadata.weight) : Number.NaN;
+  if (weight >= 0) return Math.min(weight, MAX_WEIGHT);
+  return flavour === 'dubbo2' || flavour === 'dubbo3' ? 100 : 1;
 }

@@ -1,3 +1,5 @@
+import { hex, type Stat } from '@quorate/client';
+
 const utf8 = new TextDecoder();
 
 export function isObject(value: unknown): value is Record<string, unknown> {
@@ -12,4 +14,20 @@ export function parseObject(data: Buffer): Record<string, unknown> | null {
   } catch {
     return null;
   }
+}
+
+const LATEST_DATE_MS = 8.64e15;
+
+/** The value, if it is a time in milliseconds that a Date can hold. */
+export function timeOr(value: unknown, fallback: number): number {
+  return typeof value === 'number' && value > 0 && value <= LATEST_DATE_MS ? value : fallback;
+}
+
+export function textOr<Fallback>(value: unknown, fallback: Fallback): string | Fallback {
+  return typeof value === 'string' && value !== '' ? value : fallback;
+}
+
+/** The session that owns a znode, in hex; null if it is persistent. */
+export function sessionOf({ ephemeralOwner }: Stat): string | null {
+  return ephemeralOwner === 0n ? null : hex(ephemeralOwner);
 }

@@ -1,6 +1,7 @@
 import { pathProblem } from '@quorate/client';
 
 export const SERVICES_ROOT = '/services';
+export const DUBBO_ROOT = '/dubbo';
 export const CONFIG_ROOT = '/config';
 export const SECRETS_ROOT = '/secrets';
 export const PLATFORM_ROOT = '/quorate';

@@ -1,3 +1,4 @@
+import { hasCode } from '@quorate/client';
 import type { Cluster } from './cluster/cluster';
 import { isWrite } from './wire/messages';
 import type { Tally } from './world/world';
@@ -14,7 +15,7 @@ const LOGGED: Record<string, RegExp> = {
 };
 
 /** Counts what a run reached, which shows that the faults lead somewhere. */
-export function measure({ members, shape, entries, conversations }: Cluster): Tally {
+export function measure({ members, shape, entries, conversations, holds }: Cluster): Tally {
   const count = <T>(items: readonly T[], matches: (item: T) => unknown): number => items.filter(matches).length;
   const lines = members.flatMap(({ logLines }) => logLines);
   const exchanges = conversations.flatMap((conversation) => conversation.exchanges);
@@ -33,6 +34,8 @@ export function measure({ members, shape, entries, conversations }: Cluster): Ta
     'watch events': count(received, (item) => 'event' in item),
     'sessions resumed': count(conversations, ({ hello, welcome }) => hello?.sessionId && welcome?.timeoutMs),
     'sessions expired': count(entries, ({ cause }) => cause.kind === 'expire'),
+    'locks granted': holds.grants.length,
+    'locks given up by their signal': count(holds.grants, ({ signal }) => hasCode(signal.reason, 'SessionExpired')),
     'nodes reaped': count(entries, ({ cause }) => cause.kind === 'reap'),
     'snapshots written': count(
       members.flatMap(({ machine }) => machine.volume.renamed),

@@ -1,5 +1,6 @@
 import { MAX_CLOCK_DRIFT } from './checks/sessions';
 import type { Shape } from './cluster/cluster';
+import { LOCK_KINDS, type LockKind } from './workload/lock-user';
 import type { WorkloadSettings } from './workload/worker';
 import type { Dice } from './world/dice';
 import type { Machine } from './world/machine';
@@ -12,7 +13,9 @@ export interface Plan {
   readonly workload: WorkloadSettings;
   readonly clients: number;
   readonly roamers: number;
-  readonly lockHolders: number;
+  readonly pingers: number;
+  readonly lockUsers: number;
+  readonly lockKind: LockKind;
   readonly faultyMs: number;
   /** Whether the faults begin before the ensemble has first formed. */
   readonly faultsFromBirth: boolean;
@@ -52,7 +55,9 @@ export function drawPlan(dice: Dice): Plan {
     },
     clients: dice.integer(1, 3),
     roamers: dice.integer(1, 2),
-    lockHolders: dice.pick([0, 0, 1, 2]),
+    pingers: dice.pick([0, 0, 1, 2]),
+    lockUsers: dice.pick([0, 0, 2, 3]),
+    lockKind: dice.pick(LOCK_KINDS),
     faultsFromBirth: dice.chance(0.2),
     faultyMs: dice.between(4000, 12_000),
   };

@@ -9,7 +9,8 @@ import { drawPlan, individualize, type Plan } from './plan';
 import { create, setData } from './wire/build';
 import { ask, audit } from './workload/audit';
 import { ClientWorker } from './workload/client-worker';
-import { LockHolder } from './workload/lock-holder';
+import { LockUser } from './workload/lock-user';
+import { Pinger } from './workload/pinger';
 import { ROOT } from './workload/requests';
 import { Roamer } from './workload/roamer';
 import type { Worker } from './workload/worker';
@@ -62,8 +63,9 @@ async function play(cluster: Cluster, plan: Plan): Promise<void> {
   if (!plan.faultsFromBirth) await cluster.within('the ensemble to form', founded);
   const clients = Array.from({ length: plan.clients }, () => new ClientWorker(cluster, plan.workload));
   const roamers = Array.from({ length: plan.roamers }, () => new Roamer(cluster, plan.workload));
-  const holders = Array.from({ length: plan.lockHolders }, () => new LockHolder(cluster, plan.workload));
-  const workers = [...clients, ...roamers, ...holders];
+  const pingers = Array.from({ length: plan.pingers }, () => new Pinger(cluster, plan.workload));
+  const lockUsers = Array.from({ length: plan.lockUsers }, () => new LockUser(cluster, plan.workload, plan.lockKind));
+  const workers = [...clients, ...roamers, ...pingers, ...lockUsers];
 
   await new Nemesis(cluster, workers).rage(plan.faultyMs);
   // A voter that has never had data is taken for one that has lost it, and has no vote until a leader has filled it.

@@ -11,6 +11,7 @@ export type Guarantee =
   | 'watches'
   | 'session lifetime'
   | 'true outcomes'
+  | 'one holder'
   | 'members keep running'
   | 'progress'
   | 'enough traffic';

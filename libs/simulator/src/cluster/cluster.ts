@@ -1,10 +1,13 @@
+import { Client, type ClientOptions } from '@quorate/client';
 import type { ServerOptions } from '@quorate/quorum-server';
 import { checkDurable } from '../checks/durability';
 import type { Conversation, Entry, History } from '../checks/history';
+import { Holds } from '../checks/holds';
 import { Ledger } from '../checks/ledger';
 import { Violation } from '../checks/violation';
 import { memberIds } from '../wire/config';
 import { hex } from '../wire/messages';
+import { tappedHost } from '../wire/tap';
 import { type Credentials, WireClient } from '../wire/wire-client';
 import type { Machine } from '../world/machine';
 import type { Process } from '../world/process';
@@ -29,6 +32,7 @@ export class Cluster implements History {
   readonly ledger = new Ledger((entry, transaction) => this.onCommit(entry, transaction));
   readonly entries = this.ledger.entries;
   readonly conversations: Conversation[] = [];
+  readonly holds = new Holds();
   readonly members: Member[];
   /** As the committed member list has them. One that it does not name need not even find the leader. */
   listed: Member[];
@@ -120,6 +124,12 @@ export class Cluster implements History {
   /** Starts a process on a new machine. */
   addClientProcess(): Process {
     return this.world.addMachine(`client${this.world.machines.length - this.members.length}`).start();
+  }
+
+  /** The production client, given every member's address. */
+  newClient(process: Process, options: ClientOptions): Client {
+    const connectString = this.members.map(({ name }) => `${name}:${CLIENT_PORT}`).join();
+    return new Client(connectString, { ...options, host: tappedHost(process, this.conversations) });
   }
 
   dial(process: Process, member: Member, credentials: Credentials): WireClient {

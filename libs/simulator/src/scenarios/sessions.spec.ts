@@ -1,5 +1,6 @@
 import { QUORUM_PORT } from '../cluster/member-list';
-import { create, exists, getData, PING, setData } from '../wire/build';
+import { CLOSE_SESSION, create, exists, getChildren, getData, PING, remove, setData } from '../wire/build';
+import { ERROR } from '../wire/messages';
 import { newSession } from '../wire/wire-client';
 import { scenario, TIMEOUT_MS } from './testing/scenario';
 
@@ -94,13 +95,69 @@ describe('a session', () => {
       void client.send(create('/a', '0'));
       const [reads, expected] = [[], []];
       for (let sent = 0, value = 0; sent < 3000; sent++) {
-        if (scene.world.dice.chance(0.5)) void client.send(setData('/a', String(++value)));
-        else reads.push(client.send(getData('/a'))) && expected.push(String(value));
+        if (scene.world.dice.chance(0.5)) {
+          void client.send(setData('/a', String(++value)));
+        } else {
+          reads.push(client.send(getData('/a')));
+          expected.push(String(value));
+        }
       }
       expect((await scene.within('the reads', Promise.all(reads))).map(({ result }) => result.data)).toEqual(expected);
     }),
   );
 });
+
+it.each(['closes', 'expires'])(
+  'leaves no ephemeral behind when a follower forwards creates just as their session %s',
+  scenario(THREE, async (scene, end) => {
+    const leader = await scene.startAll();
+    const [follower] = scene.followers;
+    const client = await scene.connectSilent(follower);
+    const creates = () => [1, 2, 3].map(() => client.send(create('/e', '', 'ephemeralSequential')));
+    const before = creates();
+    if (end === 'closes') {
+      void client.send(CLOSE_SESSION);
+    } else {
+      await Promise.all(before);
+      // The leader orders the expiry, and slow disks hold up its commit, so the follower still forwards.
+      await scene.pass(TIMEOUT_MS - 500);
+      for (const { volume } of scene.machines) volume.extraSyncMs = 2000;
+      await scene.pass(1500);
+      for (const { volume } of scene.machines) volume.extraSyncMs = 0;
+    }
+    expect(client.closed).toBe(false);
+    expect(await scene.within('the end', Promise.all(creates()))).toEqual([undefined, undefined, undefined]);
+    expect((await Promise.all(before)).map(({ result }) => result.error)).toEqual([0, 0, 0]);
+    expect((await scene.run(leader, getChildren('/')))[0].children).toEqual(['zookeeper']);
+  }),
+);
+
+it(
+  'leaves no trace of a failed multi on the writes that are pipelined behind it',
+  scenario(THREE, async (scene) => {
+    await scene.startAll();
+    const failing = (...steps) => ({ op: 'multi', steps: [...steps, remove('/missing')] });
+    const sequential = create('/parent/n', '', 'persistentSequential');
+    const results = await scene.run(
+      scene.followers[0],
+      create('/parent'),
+      failing(sequential, create('/parent/child'), setData('/parent', 'rolled back')),
+      sequential,
+      failing(remove('/parent/n0000000000'), remove('/parent')),
+      remove('/parent'),
+      remove('/parent/n0000000000'),
+      failing(sequential),
+      remove('/parent', 0),
+    );
+    expect(results.filter(({ steps }) => steps === undefined)).toEqual([
+      { error: ERROR.ok, path: '/parent' },
+      { error: ERROR.ok, path: '/parent/n0000000000' },
+      { error: ERROR.notEmpty },
+      { error: ERROR.ok },
+      { error: ERROR.ok },
+    ]);
+  }),
+);
 
 describe('a client of a surviving member', () => {
   it.each([0, 0.5, 1, 1.5, 2, 2.5, 3])(

@@ -1,12 +1,10 @@
-import { Client, ClientError, isConnectionError, type Stat } from '@quorate/client';
+import { type Client, ClientError, isConnectionError, type Stat } from '@quorate/client';
 import { checkOutcomes, markOf, type Verdict } from '../checks/outcomes';
 import type { Replayed } from '../checks/replay';
 import { MAX_CLOCK_DRIFT } from '../checks/sessions';
 import { Violation } from '../checks/violation';
 import type { Cluster } from '../cluster/cluster';
-import { CLIENT_PORT } from '../cluster/member';
 import { hex, isWrite, type NodeRead, type Read, type Write } from '../wire/messages';
-import { tappedHost } from '../wire/tap';
 import { callWrite } from './client-calls';
 import { Worker, type WorkloadSettings } from './worker';
 
@@ -29,9 +27,8 @@ export class ClientWorker extends Worker {
 
   constructor(cluster: Cluster, settings: WorkloadSettings) {
     super(cluster, settings);
-    const connectString = cluster.members.map(({ name }) => `${name}:${CLIENT_PORT}`).join();
-    const host = tappedHost(this.process, cluster.conversations);
-    const client = (this.client = new Client(connectString, { host, sessionTimeoutMs: settings.sessionTimeoutMs }));
+    const options = { sessionTimeoutMs: settings.sessionTimeoutMs, readOnly: this.dice.chance(0.5) };
+    const client = (this.client = cluster.newClient(this.process, options));
     let sessionId = 0n;
     client.onStateChange((state) => {
       if (state === 'lost') this.lostAtMs.set(sessionId, cluster.nowMs);

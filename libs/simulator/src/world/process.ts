@@ -19,6 +19,7 @@ export class Process implements Clock {
   readonly network: FakeNetwork;
   readonly host: Host;
   private readonly clockStartMs: number;
+  private resumedAtMs = -Infinity;
   /** While paused, what the process has yet to hear. */
   private backlog: { callback: () => void; isTimer: boolean }[] | null = null;
 
@@ -34,6 +35,11 @@ export class Process implements Clock {
 
   get paused(): boolean {
     return this.backlog !== null;
+  }
+
+  /** False while it cannot run, and in the instant in which it wakes and works off its backlog. */
+  get canHear(): boolean {
+    return this.alive && !this.paused && this.scheduler.nowMs > this.resumedAtMs;
   }
 
   monotonicMs(): number {
@@ -79,6 +85,7 @@ export class Process implements Clock {
     const timersLast = this.dice.pick([-1, 0, 1]);
     const backlog = (this.backlog ?? []).sort((a, b) => timersLast * (Number(a.isTimer) - Number(b.isTimer)));
     this.backlog = null;
+    this.resumedAtMs = this.scheduler.nowMs;
     for (const { callback, isTimer } of backlog) this.scheduler.after(0, () => this.deliver(callback, isTimer));
   }
 

@@ -12,7 +12,7 @@ const THINK_MS = 80;
  * A client with a short session that pings all the time, and stays with its member for as long as that keeps the
  * connection open. Its last answer comes at the very end of a lease, so any expiry that is early shows.
  */
-export class LockHolder extends Worker {
+export class Pinger extends Worker {
   private line: WireClient | null = null;
 
   constructor(cluster: Cluster, settings: WorkloadSettings) {

@@ -36,6 +36,7 @@ export function measure({ members, shape, entries, conversations, holds }: Clust
     'sessions expired': count(entries, ({ cause }) => cause.kind === 'expire'),
     'locks granted': holds.grants.length,
     'locks given up by their signal': count(holds.grants, ({ signal }) => hasCode(signal.reason, 'SessionExpired')),
+    'suspect marks set': count(entries, ({ cause }) => cause.kind === 'mark'),
     'nodes reaped': count(entries, ({ cause }) => cause.kind === 'reap'),
     'snapshots written': count(
       members.flatMap(({ machine }) => machine.volume.renamed),

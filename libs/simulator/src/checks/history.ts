@@ -46,6 +46,9 @@ export type Cause =
   | { readonly kind: 'write'; readonly address: string }
   | { readonly kind: 'expire'; readonly sessionId: bigint }
   | { readonly kind: 'reap'; readonly path: string }
+  /** The leader calls a session suspect, or takes that back. */
+  | { readonly kind: 'mark'; readonly path: string; readonly why: string }
+  | { readonly kind: 'unmark'; readonly path: string }
   | { readonly kind: 'nothing' };
 
 export interface Entry {

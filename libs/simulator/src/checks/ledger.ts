@@ -1,12 +1,15 @@
 import { Input } from '../wire/bytes';
 import { hex } from '../wire/messages';
 import type { Cause, Entry } from './history';
+import { SUSPECTS } from './marks';
 import { Violation } from './violation';
 
 /** The types of transaction that say something about their cause. */
 const ATTACH_SESSION = 1;
 const CLOSE_SESSION = 2;
+const CREATE = 5;
 const DELETE = 6;
+const SET_DATA = 7;
 const SET_CONFIG = 12;
 const NO_CONNECTION = 0;
 
@@ -87,6 +90,11 @@ export class Ledger {
     if (address !== undefined) return { kind: 'write', address };
     if (connectionId !== NO_CONNECTION) return { kind: 'nothing' };
     if (type === CLOSE_SESSION) return { kind: 'expire', sessionId: this.sessionIds.get(from.long()) ?? 0n };
-    return type === DELETE ? { kind: 'reap', path: from.text() } : { kind: 'nothing' };
+    if (![CREATE, DELETE, SET_DATA].includes(type)) return { kind: 'nothing' };
+    const path = from.text();
+    if (type === DELETE) return { kind: path.startsWith(SUSPECTS) ? 'unmark' : 'reap', path };
+    // The containers above the marks have no data.
+    const why = from.text();
+    return why === '' ? { kind: 'nothing' } : { kind: 'mark', path, why };
   }
 }

@@ -2,6 +2,7 @@ import { type Moment, TreeModel } from '../model/tree-model';
 import { memberIds } from '../wire/config';
 import { ERROR, hex, isWrite, type Result, type Write } from '../wire/messages';
 import type { Cause, Entry, Exchange, History } from './history';
+import { Marks } from './marks';
 import { type Effect, Transcript } from './transcript';
 import { show, Violation } from './violation';
 
@@ -43,6 +44,7 @@ class Replay implements Replayed {
   readonly attachments = new Map<string, bigint>();
   readonly outcomes = new Map<Exchange, Result>();
   private readonly tree = new TreeModel();
+  private readonly marks = new Marks(this.tree);
   /** By connection, the writes that have not run yet. */
   private readonly waiting = new Map<string, Exchange[]>();
 
@@ -74,6 +76,8 @@ class Replay implements Replayed {
     const { cause, zxid, wallMs } = entry;
     if (cause.kind === 'write') return this.runNextWrite(entry, cause);
     if (cause.kind === 'attach') this.attach(entry, cause);
+    if (cause.kind === 'mark') this.marks.put(zxid, cause);
+    if (cause.kind === 'unmark') this.marks.remove(cause.path);
     if (cause.kind === 'expire') this.endSession({ zxid, wallMs, sessionId: cause.sessionId }, entry.atMs, true);
     if (cause.kind === 'reap' && !this.tree.reap(cause.path, { zxid, wallMs, sessionId: 0n })) {
       throw new Violation('linearizable writes', `${hex(zxid)} reaped ${cause.path}, which was not due`);
@@ -88,6 +92,7 @@ class Replay implements Replayed {
     if (!allowed || this.attachments.has(address)) {
       throw new Violation('session lifetime', `${hex(zxid)} wrongly gave the session ${hex(sessionId)} to ${address}`);
     }
+    this.marks.onActivity(zxid, sessionId, 'attach');
     this.sessions.set(sessionId, { address, timeoutMs });
     this.attachments.set(address, sessionId);
   }
@@ -116,6 +121,7 @@ class Replay implements Replayed {
       const guarantee = session?.end ? 'session lifetime' : 'session order';
       throw new Violation(guarantee, `${hex(zxid)} ran ${show(request)} for ${address}, which its session had left`);
     }
+    this.marks.onActivity(zxid, sessionId, 'write');
     const result =
       request.op === 'reconfig'
         ? reconfigResult(request.members, config, exchange)

@@ -12,6 +12,7 @@ export type Guarantee =
   | 'session lifetime'
   | 'true outcomes'
   | 'one holder'
+  | 'true marks'
   | 'members keep running'
   | 'progress'
   | 'enough traffic';

@@ -2,7 +2,8 @@ import { create, remove, setData, SYNC } from '../wire/build';
 import { type Acl, type Change, type Mode, type NodeRead, OPEN_ACL, type Request } from '../wire/messages';
 import type { Dice } from '../world/dice';
 
-export const ROOT = '/app';
+/** The registry's, so that whoever owns an ephemeral node can become suspect. */
+export const ROOT = '/services';
 /** Few enough that clients meet on them all the time. */
 const PARENTS = [ROOT, `${ROOT}/a`, `${ROOT}/b`];
 const NAMES = ['a', 'b', 'c'];

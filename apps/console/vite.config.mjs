@@ -13,7 +13,10 @@ export default defineConfig({
     chunkSizeWarningLimit: 1000,
     license: { fileName: 'licenses.md' },
     reportCompressedSize: false,
-    rolldownOptions: { output: { codeSplitting: { groups: [{ name: 'libraries', test: /node_modules.*js$/ }] } } },
+    rolldownOptions: {
+      // Without the tag, the libraries of lazily loaded screens would join this chunk too.
+      output: { codeSplitting: { groups: [{ name: 'libraries', test: /node_modules.*js$/, tags: ['$initial'] }] } },
+    },
   },
   server: { proxy: { '/api/': 'http://127.0.0.1:8080' } },
 });

@@ -7,6 +7,7 @@ import { queryClient } from './api/queries';
 import { audit } from './audit';
 import { config } from './config';
 import { EnsemblePage } from './ensemble/EnsemblePage';
+import { InstanceSearch } from './instances/InstanceSearch';
 import { OverviewPage } from './overview/OverviewPage';
 import { services } from './services';
 import { sessions } from './sessions';
@@ -14,6 +15,7 @@ import { Layout } from './shell/Layout';
 import { LoginPage } from './shell/LoginPage';
 import { NotFoundPage } from './shell/NotFoundPage';
 import { darkTheme, lightTheme } from './shell/theme';
+import { TimelinePage } from './timeline/Timeline';
 import { Loading } from './ui/states';
 import { znodes } from './znodes';
 
@@ -52,6 +54,8 @@ export function App(): ReactElement {
       <Resource {...znodes} />
       <Resource {...audit} />
       <CustomRoutes>
+        <Route path="/instances" element={<InstanceSearch />} />
+        <Route path="/timeline" element={<TimelinePage />} />
         <Route path="/ensemble" element={<EnsemblePage />} />
       </CustomRoutes>
     </Admin>

@@ -1,26 +1,41 @@
 import type {
   AuditDetail,
   AuditRow,
+  Chart,
+  ChartQuery,
+  Check,
+  CheckSettings,
   ConfigContext,
   ConfigValues,
+  Consumer,
   Ensemble,
   Instance,
+  InstanceFields,
+  InstanceMatch,
+  NewInstance,
+  Override,
+  OverrideChange,
   Overview,
   Release,
   ReleaseRequest,
   ReleaseSummary,
   Service,
   Session,
+  TimelineEvent,
   Znode,
   ZnodeChild,
 } from '@quorate/contract';
 import type { DataProvider, GetListParams, QueryFunctionContext } from 'react-admin';
-import { apiUrl, get, getPage, hasCode, post, route, type Query } from './http';
+import { apiUrl, get, getIfAny, getPage, patch, post, put, remove, route, type Query } from './http';
 
 /** What each list holds. */
 export interface Rows {
   services: Service;
   instances: Instance;
+  matches: InstanceMatch;
+  overrides: Override;
+  consumers: Consumer;
+  timeline: TimelineEvent;
   config: ConfigContext;
   releases: ReleaseSummary;
   sessions: Session;
@@ -36,6 +51,10 @@ export interface ListScope {
 const listUrls: Record<keyof Rows, (query: Query, parent: string) => string> = {
   services: (query) => apiUrl('/services', query),
   instances: (query, service) => apiUrl(route`/services/${service}/instances`, query),
+  matches: (query) => apiUrl('/instances', query),
+  overrides: (query, service) => apiUrl(route`/services/${service}/overrides`, query),
+  consumers: (query, service) => apiUrl(route`/services/${service}/consumers`, query),
+  timeline: (query, service) => apiUrl('/timeline', { ...query, service }),
   config: (query) => apiUrl('/config', query),
   releases: (query, context) => apiUrl(route`/config/${context}/releases`, query),
   sessions: (query) => apiUrl('/sessions', query),
@@ -59,14 +78,13 @@ function getList(
 }
 
 async function getConfig(context: string): Promise<Published> {
-  try {
-    const { revision, updatedAt, values } = await get<ConfigValues>(apiUrl(route`/config/${context}`));
-    return { revision, updatedAt, values: new Map(Object.entries(values)) };
-  } catch (error) {
-    if (hasCode(error, 'not-found')) return { revision: 0, updatedAt: null, values: new Map() };
-    throw error;
-  }
+  const config = await getIfAny<ConfigValues>(apiUrl(route`/config/${context}`));
+  if (!config) return { revision: 0, updatedAt: null, values: new Map() };
+  return { revision: config.revision, updatedAt: config.updatedAt, values: new Map(Object.entries(config.values)) };
 }
+
+const instanceUrl = (service: string, id: string): string => apiUrl(route`/services/${service}/instances/${id}`);
+const checkUrl = (service: string): string => apiUrl(route`/services/${service}/check`);
 
 const unsupported = (resource: string): Promise<never> =>
   Promise.reject(new Error(`The API has no such operation on ${resource}`));
@@ -77,7 +95,10 @@ export const dataProvider = {
   getList,
   getOverview: () => get<Overview>(apiUrl('/overview')),
   getEnsemble: () => get<Ensemble>(apiUrl('/ensemble')),
-  getService: (name: string) => get<Service>(apiUrl(route`/services/${name}`)),
+  getService: (name: string) => getIfAny<Service>(apiUrl(route`/services/${name}`)),
+  getInstance: (service: string, id: string) => getIfAny<Instance>(instanceUrl(service, id)),
+  getCheck: (service: string) => getIfAny<Check>(checkUrl(service)),
+  getChart: (query: ChartQuery) => get<Chart>(apiUrl('/timeline/chart', query)),
   getConfig,
   getRelease: (context: string, revision: number) =>
     get<Release>(apiUrl(route`/config/${context}/releases/${revision}`)),
@@ -85,6 +106,15 @@ export const dataProvider = {
   getAuditDetail: (id: string) => get<AuditDetail>(apiUrl(route`/audit/${id}`)),
   publish: (context: string, release: ReleaseRequest) =>
     post<Release>(apiUrl(route`/config/${context}/releases`), release),
+  addInstance: (service: string, instance: NewInstance) =>
+    post<Instance>(apiUrl(route`/services/${service}/instances`), instance),
+  editInstance: (service: string, id: string, fields: InstanceFields) =>
+    put<Instance>(instanceUrl(service, id), fields),
+  removeInstance: (service: string, id: string) => remove(instanceUrl(service, id)),
+  override: (service: string, id: string, change: OverrideChange) =>
+    patch<void>(apiUrl(route`/services/${service}/overrides/${id}`), change),
+  setCheck: (service: string, settings: CheckSettings) => put<Check>(checkUrl(service), settings),
+  removeCheck: (service: string) => remove(checkUrl(service)),
   getOne: unsupported,
   getMany: unsupported,
   getManyReference: unsupported,

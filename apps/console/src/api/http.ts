@@ -10,6 +10,8 @@ export class ApiError extends Error {
     /** `unreachable` means that no answer came from the API, so a change may or may not have been made. */
     readonly code: ProblemCode | 'unreachable',
     message: string,
+    /** What is wrong with each field of the request. */
+    readonly errors: Problem['errors'] = [],
   ) {
     super(message);
   }
@@ -47,7 +49,7 @@ async function send<Body>(url: string, init: RequestInit): Promise<{ body: Body;
     return { body: body as Body, headers: response.headers };
   }
   const problem = body as Partial<Problem> | undefined;
-  if (problem?.code && problem.detail) throw new ApiError(problem.code, problem.detail);
+  if (problem?.code && problem.detail) throw new ApiError(problem.code, problem.detail, problem.errors);
   throw new ApiError('unreachable', `Something in front of the API, such as a proxy, answered ${response.status}.`);
 }
 
@@ -60,7 +62,26 @@ export async function getPage<Row>(url: string, signal?: AbortSignal): Promise<{
   return { data: body, total: Number(headers.get(TOTAL)) };
 }
 
-export async function post<Body>(url: string, payload: object = {}): Promise<Body> {
+function sender(method: string): <Body>(url: string, payload?: object) => Promise<Body> {
   const headers = { 'content-type': 'application/json' };
-  return (await send<Body>(url, { method: 'POST', headers, body: JSON.stringify(payload) })).body;
+  return async <Body>(url: string, payload = {}) =>
+    (await send<Body>(url, { method, headers, body: JSON.stringify(payload) })).body;
+}
+
+export const post = sender('POST');
+export const put = sender('PUT');
+export const patch = sender('PATCH');
+
+export async function remove(url: string): Promise<void> {
+  await send(url, { method: 'DELETE' });
+}
+
+/** For a record whose absence is no error. */
+export async function getIfAny<Body>(url: string): Promise<Body | null> {
+  try {
+    return await get<Body>(url);
+  } catch (error) {
+    if (hasCode(error, 'not-found')) return null;
+    throw error;
+  }
 }

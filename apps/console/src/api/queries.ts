@@ -1,3 +1,4 @@
+import type { ChartQuery } from '@quorate/contract';
 import { MutationCache, QueryCache, QueryClient, queryOptions } from '@tanstack/react-query';
 import { authProvider } from './auth-provider';
 import { dataProvider, type ListScope, type Rows } from './data-provider';
@@ -26,7 +27,7 @@ export const queryClient = new QueryClient({
   },
 });
 
-export type Subject = keyof Rows | 'overview' | 'ensemble';
+export type Subject = keyof Rows | 'overview' | 'ensemble' | 'check' | 'abilities';
 
 /** The shape of react-admin's keys for lists, so that one rule tells which queries an event concerns. */
 export type QueryKey = readonly [subject: Subject, verb: string, params?: { meta?: ListScope }];
@@ -41,6 +42,19 @@ export const reads = {
   overview: () => read('overview', 'get', dataProvider.getOverview),
   ensemble: () => ({ ...read('ensemble', 'get', dataProvider.getEnsemble), refetchInterval: POLL_MS }),
   service: (name: string) => read('services', 'get', () => dataProvider.getService(name), name),
+  /** Apart from the overview, which is read again at every change in the registry. */
+  suspectMarks: () => ({
+    ...read('abilities', 'suspect marks', async () => (await dataProvider.getOverview()).suspectMarks),
+    staleTime: Infinity,
+  }),
+  instance: (service: string, id: string) =>
+    read('instances', `get ${id}`, () => dataProvider.getInstance(service, id), service),
+  check: (service: string) => read('check', 'get', () => dataProvider.getCheck(service), service),
+  chart: (query: ChartQuery) => ({
+    ...read('timeline', `chart ${query.minutes} ${query.buckets}`, () => dataProvider.getChart(query), query.service),
+    // Time moves on without an event.
+    refetchInterval: Math.min(60_000, (query.minutes * 60_000) / query.buckets),
+  }),
   config: (context: string) => read('config', 'get', () => dataProvider.getConfig(context), context),
   release: (context: string, revision: number) =>
     read('releases', `get ${revision}`, () => dataProvider.getRelease(context, revision), context),

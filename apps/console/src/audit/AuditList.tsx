@@ -5,7 +5,7 @@ import { Ago, Muted } from '../ui/fields';
 import { links } from '../ui/links';
 import { Page } from '../ui/Page';
 import { RowLink, type Column } from '../ui/RecordTable';
-import { ChoiceFilter, ResourceList } from '../ui/ResourceList';
+import { MenuFilter, ResourceList } from '../ui/ResourceList';
 import { EmptyState } from '../ui/states';
 import { actionLooks, ActionTag, Target } from './actions';
 import { Actor } from './Actor';
@@ -27,7 +27,6 @@ export const auditColumns = {
 } satisfies Record<string, Column<AuditRow>>;
 
 const columns: Column<AuditRow>[] = Object.values(auditColumns);
-const actions = Object.fromEntries(Object.entries(actionLooks).map(([action, { label }]) => [action, label]));
 
 export function AuditList(): ReactElement {
   return (
@@ -37,10 +36,10 @@ export function AuditList(): ReactElement {
         noun="records"
         columns={columns}
         sort={{ field: 'time', order: 'DESC' }}
-        filters={<ChoiceFilter name="action" choices={actions} />}
+        filters={<MenuFilter name="action" choices={actionLooks} />}
         empty={
           <EmptyState icon={<HistoryOutlined />} title="Nothing has happened yet">
-            Every release and every sign-in is recorded here.
+            Every release, drain and sign-in is recorded here.
           </EmptyState>
         }
       />

@@ -27,7 +27,8 @@ export function AuditPage(): ReactElement {
                   From: row.clientAddress,
                   Action: <ActionTag action={row.action} />,
                   Target: <Target row={row} />,
-                  ...(row.revision !== null && { Revision: row.revision, Comment: row.comment }),
+                  ...(row.revision !== null && { Revision: row.revision }),
+                  ...(row.comment !== null && { Comment: row.comment }),
                 }}
               />
             </Card>

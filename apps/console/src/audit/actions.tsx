@@ -7,6 +7,14 @@ import { links } from '../ui/links';
 export const actionLooks: Record<AuditAction, { label: string; tone?: Tone }> = {
   'config.release': { label: 'Release', tone: 'primary' },
   'config.outside-edit': { label: 'Outside edit', tone: 'warning' },
+  'instance.drain': { label: 'Drain', tone: 'info' },
+  'instance.undrain': { label: 'Undrain', tone: 'info' },
+  'instance.weight': { label: 'Weight', tone: 'info' },
+  'instance.add': { label: 'Instance added', tone: 'success' },
+  'instance.edit': { label: 'Instance edited', tone: 'success' },
+  'instance.remove': { label: 'Instance removed', tone: 'warning' },
+  'check.set': { label: 'Check set', tone: 'success' },
+  'check.remove': { label: 'Check removed', tone: 'warning' },
   'auth.login': { label: 'Sign-in' },
   'auth.logout': { label: 'Sign-out' },
   'auth.password-reset': { label: 'Password reset', tone: 'warning' },
@@ -16,6 +24,16 @@ export function ActionTag({ action }: { action: AuditAction }): ReactElement {
   return <Tag tone={actionLooks[action].tone}>{actionLooks[action].label}</Tag>;
 }
 
+function pageOf(action: AuditAction, target: string): string | undefined {
+  if (action.startsWith('config.')) return links.config(target);
+  if (action.startsWith('check.')) return links.service(target, 'check');
+  if (!action.startsWith('instance.')) return undefined;
+  // A service's name holds no slash, but an id may.
+  const slash = target.indexOf('/');
+  return links.instance(target.slice(0, slash), target.slice(slash + 1));
+}
+
 export function Target({ row: { action, target } }: { row: AuditRow }): ReactElement {
-  return action.startsWith('config.') ? <Link to={links.config(target)}>{target}</Link> : <>{target}</>;
+  const to = pageOf(action, target);
+  return to ? <Link to={to}>{target}</Link> : <>{target}</>;
 }

@@ -1,12 +1,10 @@
-import { Box, Tab, Tabs } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import { useEffect, type ReactElement } from 'react';
-import { Link } from 'react-router-dom';
 import { reads } from '../api/queries';
 import { Ago } from '../ui/fields';
 import { countOf } from '../ui/format';
 import { links, useSegments } from '../ui/links';
-import { Page } from '../ui/Page';
+import { Page, PageTabs } from '../ui/Page';
 import { Loaded } from '../ui/states';
 import { audienceOf } from './context';
 import { withoutDone } from './draft';
@@ -44,12 +42,14 @@ export function ContextPage(): ReactElement {
         </>
       }
     >
-      <Box sx={{ borderBottom: 1, borderColor: 'divider', mt: -1 }}>
-        <Tabs value={tab} aria-label="Views of the context">
-          <Tab label="Keys" value="keys" component={Link} to={links.config(context)} />
-          <Tab label="Releases" value="releases" component={Link} to={links.releases(context)} />
-        </Tabs>
-      </Box>
+      <PageTabs
+        label="Views of the context"
+        current={tab}
+        tabs={[
+          { value: 'keys', label: 'Keys', to: links.config(context) },
+          { value: 'releases', label: 'Releases', to: links.releases(context) },
+        ]}
+      />
       {tab === 'releases' ? (
         <ReleaseList context={context} />
       ) : (

@@ -4,7 +4,7 @@ import { useState, type ReactElement } from 'react';
 import { useNavigate } from 'react-router-dom';
 import { dataProvider } from '../api/data-provider';
 import { FormDialog } from '../ui/FormDialog';
-import { links } from '../ui/links';
+import { isDots, links, NO_DOTS } from '../ui/links';
 import { SHARED_APP } from './context';
 
 export function NewContextDialog({ onClose }: { onClose: () => void }): ReactElement {
@@ -12,8 +12,6 @@ export function NewContextDialog({ onClose }: { onClose: () => void }): ReactEle
   const [profile, setProfile] = useState('');
   const navigate = useNavigate();
   const context = profile.trim() ? `${app.trim()},${profile.trim()}` : app.trim();
-  // A browser resolves these within an address, so the API would never see them.
-  const isDots = context === '.' || context === '..';
   // The API judges the name. The context itself comes into being with its first release.
   const open = useMutation({
     mutationFn: dataProvider.getConfig,
@@ -26,7 +24,7 @@ export function NewContextDialog({ onClose }: { onClose: () => void }): ReactEle
       onSubmit={() => open.mutate(context)}
       onClose={onClose}
       action={
-        <Button type="submit" variant="contained" disabled={!app.trim() || isDots} loading={open.isPending}>
+        <Button type="submit" variant="contained" disabled={!app.trim() || isDots(context)} loading={open.isPending}>
           Continue
         </Button>
       }
@@ -36,11 +34,9 @@ export function NewContextDialog({ onClose }: { onClose: () => void }): ReactEle
         label="App"
         value={app}
         onChange={(event) => setApp(event.target.value)}
-        error={isDots}
+        error={isDots(context)}
         helperText={
-          isDots
-            ? 'A name cannot be “.” or “..”.'
-            : `The service's name, or “${SHARED_APP}” for keys that all services share.`
+          isDots(context) ? NO_DOTS : `The service's name, or “${SHARED_APP}” for keys that all services share.`
         }
         autoFocus
         required

@@ -2,10 +2,10 @@ import type { LiveEvent } from '@quorate/contract';
 import { apiUrl } from '../api/http';
 import type { ChangeEvent } from './refresh';
 
-export type LinkState = 'connecting' | 'live' | 'no-ensemble' | 'no-api';
+export type StreamState = 'connecting' | 'live' | 'no-ensemble' | 'no-api';
 
 export interface StreamListener {
-  onState(state: LinkState): void;
+  onState(state: StreamState): void;
   /** Without an event, anything may have changed. */
   onChange(event?: ChangeEvent): void;
 }
@@ -14,6 +14,9 @@ const RETRY_MS = 1000;
 
 /** The API speaks every 15 seconds, so a longer silence is a connection that died without a word. */
 const SILENCE_MS = 35_000;
+
+/** It also speaks as soon as the stream opens, unless a proxy holds the stream back. */
+const GREETING_MS = 10_000;
 
 /** Follows the API's events until the returned function is called. */
 export function followEvents(listener: StreamListener): () => void {
@@ -32,9 +35,9 @@ export function followEvents(listener: StreamListener): () => void {
     timer = setTimeout(open, RETRY_MS);
   }
 
-  function expectMessage(): void {
+  function expectMessage(withinMs: number): void {
     clearTimeout(timer);
-    timer = setTimeout(fail, SILENCE_MS);
+    timer = setTimeout(fail, withinMs);
   }
 
   function open(): void {
@@ -42,7 +45,7 @@ export function followEvents(listener: StreamListener): () => void {
     source = new EventSource(apiUrl('/events'));
     source.onerror = fail;
     source.onmessage = ({ data }: MessageEvent<string>) => {
-      expectMessage();
+      expectMessage(SILENCE_MS);
       const event = JSON.parse(data) as LiveEvent;
       if (event.topic !== 'status') return listener.onChange(event);
       if (event.connected === wasConnected) return;
@@ -50,7 +53,7 @@ export function followEvents(listener: StreamListener): () => void {
       listener.onState(event.connected ? 'live' : 'no-ensemble');
       listener.onChange();
     };
-    expectMessage();
+    expectMessage(GREETING_MS);
   }
 
   open();

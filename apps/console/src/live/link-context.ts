@@ -1,5 +1,8 @@
 import { createContext, use } from 'react';
-import type { LinkState } from './event-stream';
+import type { StreamState } from './event-stream';
+
+/** `no-feed` is an API that answers requests, while its stream of events does not get through. */
+export type LinkState = StreamState | 'no-feed';
 
 export const LinkContext = createContext<LinkState>('connecting');
 

@@ -5,7 +5,8 @@ import type { QueryKey, Subject } from '../api/queries';
 export type ChangeEvent = Exclude<LiveEvent, { topic: 'status' }>;
 
 const subjectsByTopic: Record<ChangeEvent['topic'], Subject[]> = {
-  services: ['services', 'instances', 'overview', 'sessions'],
+  services: ['services', 'instances', 'matches', 'overrides', 'consumers', 'check', 'overview', 'sessions'],
+  timeline: ['timeline'],
   config: ['config', 'releases', 'overview'],
   audit: ['audit', 'releases'],
   sessions: ['sessions'],
@@ -41,6 +42,8 @@ export class Refresher {
 
   private reread(query: Query): void {
     if (query.state.fetchStatus === 'fetching') this.overtaken.add(query);
+    // react-admin caches each row of a list as a query of its own, and each call below looks through them all.
+    else if (!query.isActive()) query.invalidate();
     else void this.client.invalidateQueries({ predicate: (other) => other === query });
   }
 }

@@ -1,39 +1,32 @@
 import HistoryOutlined from '@mui/icons-material/HistoryOutlined';
 import { Alert, Card } from '@mui/material';
-import type { AuditRow, Overview, Service } from '@quorate/contract';
+import type { AuditRow, Overview } from '@quorate/contract';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { useGetList } from 'react-admin';
-import { Link } from 'react-router-dom';
+import { Link, useNavigate } from 'react-router-dom';
 import { reads } from '../api/queries';
 import { auditColumns } from '../audit/AuditList';
 import { engineNames } from '../ensemble/quorum';
-import { NoServices, serviceColumns } from '../services/ServiceList';
+import { ExpiryNote } from '../services/status';
+import { LiveChart } from '../timeline/LiveChart';
 import { Facts } from '../ui/fields';
+import { links } from '../ui/links';
 import { Columns, Page, Panel } from '../ui/Page';
 import { RecordTable, type Column } from '../ui/RecordTable';
 import { EmptyState, Loaded } from '../ui/states';
+import { Health } from './Health';
 import { Tiles } from './Tiles';
 
-const pagination = { page: 1, perPage: 6 };
+const pagination = { page: 1, perPage: 4 };
 const releaseColumns: Column<AuditRow>[] = [auditColumns.what, auditColumns.target, auditColumns.when];
 const databaseNames: Record<Overview['database'], string> = { sqlite: 'SQLite', postgres: 'PostgreSQL' };
 
-/** The services in the worst state, or the largest while all is well. */
-function Services({ overview: { instances } }: { overview: Overview }): ReactElement {
-  const status = (['unhealthy', 'suspect'] as const).find((candidate) => instances[candidate] > 0);
-  const sort = { field: status ?? 'total', order: 'DESC' } as const;
-  const services = useGetList<Service>('services', { pagination, sort, filter: { status } });
+function Activity(): ReactElement {
+  const navigate = useNavigate();
   return (
-    <Panel
-      title={status ? `Services with ${status} instances` : 'Largest services'}
-      action={<Link to="/services">All services</Link>}
-    >
-      <Loaded query={services}>
-        {(rows) =>
-          rows.length > 0 ? <RecordTable label="services" rows={rows} columns={serviceColumns} /> : <NoServices />
-        }
-      </Loaded>
+    <Panel title="The last hour" action={<Link to="/timeline">Timeline</Link>}>
+      <LiveChart query={{ minutes: 60, buckets: 60 }} onPick={(span) => void navigate(links.timeline(span))} />
     </Panel>
   );
 }
@@ -71,15 +64,17 @@ export function OverviewPage(): ReactElement {
               </Alert>
             ))}
             <Tiles overview={overview} />
+            <Health overview={overview} />
+            <ExpiryNote />
             <Columns minWidth={440}>
-              <Services overview={overview} />
+              <Activity />
               <Releases />
             </Columns>
             <Card component="section" aria-label="Set-up">
               <Facts
                 facts={{
                   Server: engineNames[overview.engine],
-                  'Audit database': databaseNames[overview.database],
+                  Database: databaseNames[overview.database],
                   'Anonymous clients':
                     overview.trustedNetworks.length === 0
                       ? 'Not allowed'

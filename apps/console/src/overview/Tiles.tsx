@@ -52,7 +52,7 @@ export function Tiles({ overview: { serviceCount, instances, contextCount } }: {
       </Tile>
       <Tile
         label="Instances up"
-        to="/services"
+        to="/instances"
         value={`${formatNumber(instances.up)} of ${formatNumber(instances.total)}`}
       >
         <Cluster>
@@ -60,7 +60,7 @@ export function Tiles({ overview: { serviceCount, instances, contextCount } }: {
           {instances.total > 0 && troubles.length === 0 && <Note color="success.light">All healthy</Note>}
           {troubles.map((status) => (
             <Note key={status} color={`${statusLooks[status].tone}.light`}>
-              <Link to={links.services(status)}>{`${formatNumber(instances[status])} ${status}`}</Link>
+              <Link to={links.instances({ status })}>{`${formatNumber(instances[status])} ${status}`}</Link>
             </Note>
           ))}
         </Cluster>

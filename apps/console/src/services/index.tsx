@@ -1,10 +1,16 @@
 import type { ResourceProps } from 'react-admin';
 import { Route } from 'react-router-dom';
-import { InstanceList } from './InstanceList';
+import { InstancePage } from '../instances/InstancePage';
 import { ServiceList } from './ServiceList';
+import { ServicePage } from './ServicePage';
 
 export const services: ResourceProps = {
   name: 'services',
   list: ServiceList,
-  children: <Route path=":name" element={<InstanceList />} />,
+  children: (
+    <>
+      <Route path=":name/:tab?" element={<ServicePage />} />
+      <Route path=":name/instances/:id" element={<InstancePage />} />
+    </>
+  ),
 };

@@ -1,6 +1,8 @@
-import { useTheme } from '@mui/material';
+import { Alert, useTheme } from '@mui/material';
 import type { InstanceCounts, InstanceStatus } from '@quorate/contract';
+import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
+import { reads } from '../api/queries';
 import { Dot, Tag, type Tone } from '../ui/fields';
 import { formatNumber } from '../ui/format';
 import { ChoiceFilter } from '../ui/ResourceList';
@@ -41,7 +43,13 @@ export function HealthBar({ counts }: { counts: InstanceCounts }): ReactElement 
   );
 }
 
-export function StatusFilter({ counts }: { counts?: InstanceCounts }): ReactElement {
+export function StatusFilter({
+  counts,
+  more,
+}: {
+  counts?: InstanceCounts;
+  more?: Record<string, string>;
+}): ReactElement {
   const choice = (status: InstanceStatus): ReactElement => (
     <>
       <Dot color={`${statusLooks[status].tone}.light`} />
@@ -49,6 +57,20 @@ export function StatusFilter({ counts }: { counts?: InstanceCounts }): ReactElem
     </>
   );
   return (
-    <ChoiceFilter name="status" choices={Object.fromEntries(statuses.map((status) => [status, choice(status)]))} />
+    <ChoiceFilter
+      name="status"
+      choices={{ ...more, ...Object.fromEntries(statuses.map((status) => [status, choice(status)])) }}
+    />
+  );
+}
+
+/** Says what "up" is worth on a server that marks no suspects. */
+export function ExpiryNote(): ReactElement | null {
+  if (useQuery(reads.suspectMarks()).data !== false) return null;
+  return (
+    <Alert severity="info" role="note">
+      On Apache ZooKeeper, session expiry is the signal of a crash. No instance turns suspect: a crashed one shows as up
+      until its session expires or a health check fails.
+    </Alert>
   );
 }

@@ -1,9 +1,11 @@
 import { Box, Dialog, InputBase, ListItemButton, Typography } from '@mui/material';
-import type { ConfigContext, Service } from '@quorate/contract';
+import type { ConfigContext, InstanceMatch, Service } from '@quorate/contract';
 import { useState, type KeyboardEvent, type ReactElement } from 'react';
 import { useGetList } from 'react-admin';
 import { useNavigate } from 'react-router-dom';
+import { nameOf } from '../instances/cells';
 import { Muted } from '../ui/fields';
+import { countOf } from '../ui/format';
 import { links } from '../ui/links';
 import { pageGroups } from './Navigation';
 
@@ -14,6 +16,7 @@ interface Destination {
 }
 
 const SHOWN_MATCHES = 8;
+const SHOWN_INSTANCES = 4;
 
 const pages = Object.values(pageGroups).flatMap((group) => group.map(({ label, to }) => ({ label, kind: 'Page', to })));
 
@@ -26,6 +29,11 @@ function useDestinations(text: string): { destinations: Destination[]; isSearchi
   const options = { enabled: text !== '', placeholderData: <Data,>(previous: Data) => previous };
   const services = useGetList<Service>('services', params, options);
   const contexts = useGetList<ConfigContext>('config', params, options);
+  const instances = useGetList<InstanceMatch>(
+    'matches',
+    { ...params, pagination: { page: 1, perPage: SHOWN_INSTANCES }, sort: { field: 'status', order: 'ASC' } },
+    options,
+  );
   if (text === '') return { destinations: pages, isSearching: false };
   if (text.startsWith('/')) {
     return { destinations: [{ label: text, kind: 'Znode', to: links.znode(text) }], isSearching: false };
@@ -36,16 +44,31 @@ function useDestinations(text: string): { destinations: Destination[]; isSearchi
     ...(contexts.data ?? []).map(({ context }) => ({ label: context, kind: 'Config', to: links.config(context) })),
   ];
   const place = ({ label }: Destination): number => label.toLowerCase().indexOf(text.toLowerCase());
+  const named = candidates
+    .filter((candidate) => place(candidate) >= 0)
+    .sort((a, b) => place(a) - place(b) || a.label.length - b.label.length)
+    .slice(0, SHOWN_MATCHES);
+  // The API matches instances by more than their label, so those of an earlier text cannot be sifted here.
+  const { data = [], total = 0 } = instances.isPlaceholderData ? {} : instances;
+  const found = data.map((match) => ({
+    label: `${nameOf(match)} · ${match.service}`,
+    kind: 'Instance',
+    to: links.instance(match.service, match.instanceId),
+  }));
+  if (total > found.length) {
+    found.push({
+      label: `All ${countOf(total, 'instance')} that match`,
+      kind: 'Search',
+      to: links.instances({ q: text }),
+    });
+  }
   return {
-    destinations: candidates
-      .filter((candidate) => place(candidate) >= 0)
-      .sort((a, b) => place(a) - place(b) || a.label.length - b.label.length)
-      .slice(0, SHOWN_MATCHES),
-    isSearching: services.isFetching || contexts.isFetching,
+    destinations: [...named, ...found],
+    isSearching: services.isFetching || contexts.isFetching || instances.isFetching,
   };
 }
 
-/** Goes to a page, a service, a context or a znode by its name. */
+/** Goes to a page, a service, a context, an instance or a znode by its name. */
 export function JumpDialog({ onClose }: { onClose: () => void }): ReactElement {
   const navigate = useNavigate();
   const [text, setText] = useState('');
@@ -77,7 +100,7 @@ export function JumpDialog({ onClose }: { onClose: () => void }): ReactElement {
     >
       <InputBase
         autoFocus
-        placeholder="A page, a service, a context or a /znode/path"
+        placeholder="A page, a service, an instance, a context or a /znode/path"
         value={text}
         onChange={(event) => setText(event.target.value)}
         onKeyDown={onKeyDown}

@@ -2,8 +2,8 @@ import Menu from '@mui/icons-material/Menu';
 import { Alert, Box, Button, Drawer, IconButton, useMediaQuery } from '@mui/material';
 import { useEffect, useRef, useState, type ReactElement, type ReactNode } from 'react';
 import { useLocation } from 'react-router-dom';
-import type { LinkState } from '../live/event-stream';
-import { LinkContext } from '../live/link-context';
+import { POLL_MS } from '../api/queries';
+import { LinkContext, type LinkState } from '../live/link-context';
 import { useLiveUpdates } from '../live/use-live-updates';
 import { JumpDialog } from './JumpDialog';
 import { Logo } from './Logo';
@@ -13,6 +13,7 @@ import { INK } from './theme';
 
 const outages: Partial<Record<LinkState, string>> = {
   'no-api': 'The API does not answer, so this page may be out of date. It will catch up by itself.',
+  'no-feed': `The API answers, but its events do not arrive: a proxy may be holding them back. Meanwhile this page is read every ${POLL_MS / 1000} seconds.`,
   'no-ensemble': 'The API has lost the ensemble, so this page may be out of date. It will catch up by itself.',
 };
 
@@ -84,7 +85,7 @@ export function Layout({ children }: { children: ReactNode }): ReactElement {
       <Box component="main" ref={main} tabIndex={-1} sx={{ flex: 1, minWidth: 0, outline: 'none !important' }}>
         {outages[link] && (
           <Alert severity="warning" square sx={{ position: 'sticky', top: 0, zIndex: 'appBar', px: { md: 4 } }}>
-            {outages[link]}
+            <strong>The live feed is down.</strong> {outages[link]}
           </Alert>
         )}
         <Box sx={{ maxWidth: 1360, mx: 'auto', p: { xs: 2, md: 4 } }}>

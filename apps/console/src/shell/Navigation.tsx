@@ -4,16 +4,18 @@ import DarkModeOutlined from '@mui/icons-material/DarkModeOutlined';
 import DnsOutlined from '@mui/icons-material/DnsOutlined';
 import HistoryOutlined from '@mui/icons-material/HistoryOutlined';
 import HubOutlined from '@mui/icons-material/HubOutlined';
+import LanOutlined from '@mui/icons-material/LanOutlined';
 import LightModeOutlined from '@mui/icons-material/LightModeOutlined';
 import LogoutOutlined from '@mui/icons-material/LogoutOutlined';
 import SpaceDashboardOutlined from '@mui/icons-material/SpaceDashboardOutlined';
 import Search from '@mui/icons-material/Search';
+import TimelineOutlined from '@mui/icons-material/TimelineOutlined';
 import TuneOutlined from '@mui/icons-material/TuneOutlined';
 import { Box, ButtonBase, IconButton, styled, Tooltip, Typography } from '@mui/material';
 import type { ReactElement } from 'react';
 import { useGetIdentity, useLogout, useNotify, useTheme } from 'react-admin';
 import { NavLink } from 'react-router-dom';
-import type { LinkState } from '../live/event-stream';
+import type { LinkState } from '../live/link-context';
 import { Dot } from '../ui/fields';
 import { Logo } from './Logo';
 import { INK } from './theme';
@@ -22,6 +24,8 @@ export const pageGroups = {
   Platform: [
     { to: '/', label: 'Overview', Icon: SpaceDashboardOutlined },
     { to: '/services', label: 'Services', Icon: DnsOutlined },
+    { to: '/instances', label: 'Instances', Icon: LanOutlined },
+    { to: '/timeline', label: 'Timeline', Icon: TimelineOutlined },
     { to: '/config', label: 'Config', Icon: TuneOutlined },
     { to: '/audit', label: 'Audit', Icon: HistoryOutlined },
   ],
@@ -36,6 +40,7 @@ const linkStates: Record<LinkState, { label: string; color: string }> = {
   connecting: { label: 'Connecting', color: INK.muted },
   live: { label: 'Live', color: '#62d09a' },
   'no-ensemble': { label: 'No ensemble', color: INK.brass },
+  'no-feed': { label: 'No live feed', color: INK.brass },
   'no-api': { label: 'Reconnecting', color: INK.brass },
 };
 

@@ -1,4 +1,4 @@
-import { Box, Breadcrumbs, Card, Stack, Typography } from '@mui/material';
+import { Box, Breadcrumbs, Card, Stack, Tab, Tabs, Typography } from '@mui/material';
 import { useEffect, type ReactElement, type ReactNode } from 'react';
 import { Link } from 'react-router-dom';
 
@@ -31,10 +31,29 @@ export function Page({ title, trail, subtitle, actions, children }: PageProps): 
           <Typography variant="h1">{title}</Typography>
           {subtitle && <Typography sx={{ mt: 0.5, color: 'text.secondary' }}>{subtitle}</Typography>}
         </Box>
-        {actions && <Box sx={{ display: 'flex', gap: 1 }}>{actions}</Box>}
+        {actions && <Box sx={{ display: 'flex', flexWrap: 'wrap', gap: 1 }}>{actions}</Box>}
       </Box>
       {children}
     </Stack>
+  );
+}
+
+interface PageTabsProps {
+  label: string;
+  current: string;
+  tabs: { value: string; label: ReactNode; to: string }[];
+}
+
+/** The views of one record, each with an address of its own. */
+export function PageTabs({ label, current, tabs }: PageTabsProps): ReactElement {
+  return (
+    <Box sx={{ borderBottom: 1, borderColor: 'divider', mt: -1 }}>
+      <Tabs value={current} aria-label={label} variant="scrollable" scrollButtons={false}>
+        {tabs.map((tab) => (
+          <Tab key={tab.value} component={Link} {...tab} sx={{ flexDirection: 'row', gap: 0.75 }} />
+        ))}
+      </Tabs>
+    </Box>
   );
 }
 

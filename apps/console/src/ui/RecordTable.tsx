@@ -29,11 +29,35 @@ const Scroller = styled('div')(({ theme }) => ({
   '& table': { width: '100%', borderCollapse: 'collapse' },
   // A phone scrolls the table sideways, where wrapping would make every row tall.
   '@media (max-width: 600px)': { '& table': { minWidth: 'max-content' } },
-  '& th, & td': { padding: '10px 16px', textAlign: 'left', '&[data-align=right]': { textAlign: 'right' } },
+  '& th, & td': {
+    padding: '10px 12px',
+    textAlign: 'left',
+    '&[data-align=right]': { textAlign: 'right', whiteSpace: 'nowrap' },
+  },
+  '& tr > :first-of-type': { paddingLeft: 16 },
+  '& tr > :last-of-type': { paddingRight: 16 },
   '& th': { color: theme.palette.text.secondary, fontSize: '0.75rem', fontWeight: 600, whiteSpace: 'nowrap' },
   '& td': { borderTop: `1px solid ${theme.palette.divider}`, maxWidth: 420, overflowWrap: 'break-word' },
   '& a[data-row-link]': { fontWeight: 500 },
   '& tr:has(a[data-row-link]):hover': { cursor: 'pointer', background: theme.palette.action.hover },
+}));
+
+/** A button in a row. Material UI's own is too heavy to draw a thousand times. */
+export const RowButton = styled('button')(({ theme }) => ({
+  minWidth: 28,
+  height: 28,
+  marginLeft: 6,
+  padding: '0 8px',
+  border: `1px solid ${theme.palette.divider}`,
+  borderRadius: 6,
+  background: theme.palette.background.paper,
+  color: theme.palette.text.primary,
+  font: 'inherit',
+  fontSize: '0.8125rem',
+  fontWeight: 500,
+  whiteSpace: 'nowrap',
+  cursor: 'pointer',
+  '&:hover': { borderColor: theme.palette.primary.main, color: theme.palette.primary.main },
 }));
 
 /** The link that a click anywhere on its row follows. */

@@ -1,5 +1,5 @@
 import SearchOff from '@mui/icons-material/SearchOff';
-import { Box, Button, Card, TablePagination, ToggleButton, ToggleButtonGroup } from '@mui/material';
+import { Box, Button, Card, MenuItem, Select, TablePagination, ToggleButton, ToggleButtonGroup } from '@mui/material';
 import { useEffect, useEffectEvent, useState, type ReactElement, type ReactNode } from 'react';
 import { ListContextProvider, useListContext, useListController, type SortPayload } from 'react-admin';
 import type { ListScope, Rows } from '../api/data-provider';
@@ -19,7 +19,11 @@ interface ResourceListProps<Resource extends keyof Rows> extends ListScope {
   noun: string;
   columns: Column<Rows[Resource]>[];
   sort: SortPayload & { field: keyof Rows[Resource] };
+  /** Always in force, and not in the address. */
+  fixedFilter?: Filters;
   filters?: ReactNode;
+  /** Stands above the list, and may use its filters. */
+  header?: ReactNode;
   /** Shown when there is nothing, even without a filter. */
   empty: ReactNode;
   polled?: boolean;
@@ -39,6 +43,7 @@ function ListOfParent<Resource extends keyof Rows>(props: ResourceListProps<Reso
   const list = useListController<Rows[Resource]>({
     resource,
     sort: props.sort,
+    filter: props.fixedFilter,
     perPage: 50,
     storeKey: false,
     // The layout has checked the login, and the card shows an error in place of a notification.
@@ -61,6 +66,7 @@ function ListOfParent<Resource extends keyof Rows>(props: ResourceListProps<Reso
   );
   return (
     <ListContextProvider value={list}>
+      {props.header}
       <Card sx={{ minWidth: 0 }}>
         {(isFiltered || total > 0 || list.isPlaceholderData) && (
           <CardBar>
@@ -96,10 +102,16 @@ function ListOfParent<Resource extends keyof Rows>(props: ResourceListProps<Reso
   );
 }
 
-export function useListFilter(name: string): [value: string, set: (value: string) => void] {
+/** An empty value takes a filter away. */
+export function useListFilters(): [filters: Filters, change: (changed: Filters) => void] {
   const list = useListContext();
   const filters = list.filterValues as Filters;
-  return [filters[name] ?? '', (value) => list.setFilters({ ...filters, [name]: value })];
+  return [filters, (changed) => list.setFilters({ ...filters, ...changed })];
+}
+
+export function useListFilter(name: string): [value: string, set: (value: string) => void] {
+  const [filters, change] = useListFilters();
+  return [filters[name] ?? '', (value) => change({ [name]: value })];
 }
 
 function ListSearch({ label }: { label: string }): ReactElement {
@@ -145,5 +157,33 @@ export function ChoiceFilter({ name, choices }: { name: string; choices: Record<
         ))}
       </ToggleButtonGroup>
     </Box>
+  );
+}
+
+/** A filter with too many values to show side by side. */
+export function MenuFilter({
+  name,
+  choices,
+}: {
+  name: string;
+  choices: Record<string, { label: string }>;
+}): ReactElement {
+  const [value, setValue] = useListFilter(name);
+  return (
+    <Select
+      size="small"
+      displayEmpty
+      value={value}
+      onChange={(event) => setValue(event.target.value)}
+      inputProps={{ 'aria-label': `Filter by ${name}` }}
+      sx={{ minWidth: 160 }}
+    >
+      <MenuItem value="">Any {name}</MenuItem>
+      {Object.entries(choices).map(([choice, { label }]) => (
+        <MenuItem key={choice} value={choice}>
+          {label}
+        </MenuItem>
+      ))}
+    </Select>
   );
 }

@@ -6,6 +6,18 @@ export type Tone = 'primary' | 'success' | 'warning' | 'error' | 'info';
 
 export const Muted = styled('span')(({ theme }) => ({ color: theme.palette.text.secondary }));
 
+/** A second, quieter line in a table's cell. */
+export const Detail = styled(Muted)({ display: 'block', fontSize: '0.8125rem' });
+
+/** Cuts what it holds to one line. Give it a title with the whole text. */
+export const OneLine = styled('span')({
+  display: 'block',
+  maxWidth: 200,
+  overflow: 'hidden',
+  textOverflow: 'ellipsis',
+  whiteSpace: 'nowrap',
+});
+
 /** Stands where there is no value. */
 export const None = (): ReactElement => <Muted>–</Muted>;
 

@@ -5,8 +5,11 @@ import { route } from '../api/http';
 const filtered = (path: string, filter: object): string => path + route`?filter=${JSON.stringify(filter)}`;
 
 export const links = {
-  services: (status: string) => filtered('/services', { status }),
-  service: (name: string) => route`/services/${name}`,
+  troubledServices: () => `${filtered('/services', { troubled: 'true' })}&sort=trouble&order=DESC`,
+  service: (name: string, tab?: string) => route`/services/${name}` + (tab ? `/${tab}` : ''),
+  instances: (filter: { status?: string; q?: string }) => filtered('/instances', filter),
+  instance: (service: string, id: string) => route`/services/${service}/instances/${id}`,
+  timeline: (span: { since: string; until: string }) => filtered('/timeline', span),
   config: (context: string) => route`/config/${context}`,
   releases: (context: string) => route`/config/${context}/releases`,
   release: (context: string, revision: number) => route`/config/${context}/releases/${revision}`,
@@ -14,6 +17,11 @@ export const links = {
   znode: (path: string) => `/znodes${path === '/' ? '' : path.split('/').map(encodeURIComponent).join('/')}`,
   auditRow: (id: string) => route`/audit/${id}`,
 };
+
+/** A browser resolves these within an address, so the API would never see them. */
+export const isDots = (name: string): boolean => name === '.' || name === '..';
+
+export const NO_DOTS = 'A name cannot be “.” or “..”.';
 
 /** The path's segments after the resource. The router's own parameters decode twice, making `%2F` in a name a slash. */
 export function segmentsOf(pathname: string): string[] {

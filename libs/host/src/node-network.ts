@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { writeSync } from 'node:fs';
 import net from 'node:net';
 import type { TLSSocket } from 'node:tls';
 import type { Address, Listener, Network, Socket, SocketHandler, TlsOptions } from './host';
@@ -7,6 +8,7 @@ const ACCEPT_BACKLOG = 4096;
 /** How long a peer that has stopped reading can keep an ended socket open. */
 const LINGER_MS = 5000;
 const TLS_HANDSHAKE_MS = 10_000;
+const NO_DESCRIPTOR = -1;
 
 /** Every plain socket reads into this buffer, which is why a chunk is valid only while it is being handled. */
 const readBuffer = Buffer.allocUnsafeSlow(256 << 10);
@@ -14,6 +16,7 @@ const readBuffer = Buffer.allocUnsafeSlow(256 << 10);
 class NodeSocket implements Socket {
   handler: SocketHandler | null = null;
   private readonly socket: net.Socket;
+  private descriptor = NO_DESCRIPTOR;
 
   constructor(
     open: (onread: net.OnReadOpts) => net.Socket,
@@ -25,6 +28,9 @@ class NodeSocket implements Socket {
       return true;
     };
     const socket = (this.socket = open({ buffer: readBuffer, callback }));
+    const findDescriptor = (): void => void (this.descriptor = descriptorOf(socket));
+    if (socket.connecting) socket.once('connect', findDescriptor);
+    else findDescriptor();
     let failure: Error | undefined;
     // Only a TLS socket delivers its data this way.
     socket.on('data', (chunk: Buffer) => this.handler?.onData(chunk));
@@ -38,7 +44,10 @@ class NodeSocket implements Socket {
   }
 
   write(bytes: Uint8Array): void {
-    if (this.socket.writable) this.socket.write(bytes);
+    const { socket } = this;
+    if (!socket.writable) return;
+    const sent = this.descriptor === NO_DESCRIPTOR || socket.writableLength > 0 ? 0 : this.writeNow(bytes);
+    if (sent < bytes.length) socket.write(bytes.subarray(sent));
   }
 
   stayWritable(): void {
@@ -64,6 +73,23 @@ class NodeSocket implements Socket {
     this.handler = null;
     this.socket.destroy();
   }
+
+  /** Spares a small reply the stream's bookkeeping, which costs a third as much as sending it. It never blocks. */
+  private writeNow(bytes: Uint8Array): number {
+    try {
+      return writeSync(this.descriptor, bytes, 0, bytes.length);
+    } catch {
+      // The socket is full or broken, and the stream knows what to do about either.
+      return 0;
+    }
+  }
+}
+
+type HandleOwner = net.Socket & { _handle: { fd: number } | null };
+
+/** Windows has none, and the bytes of a TLS socket must go through its stream. */
+function descriptorOf(socket: net.Socket): number {
+  return 'encrypted' in socket ? NO_DESCRIPTOR : ((socket as HandleOwner)._handle?.fd ?? NO_DESCRIPTOR);
 }
 
 /** Loaded on first use, because it adds to every start. */
@@ -74,7 +100,7 @@ const loadTls = (): typeof import('node:tls') => process.getBuiltinModule('node:
  * it constructs on request. So an accepted socket's handle moves to a new one, as it does between cluster workers.
  */
 function withOnread(accepted: net.Socket, onread: net.OnReadOpts): net.Socket {
-  const owner = accepted as net.Socket & { _handle: unknown };
+  const owner = accepted as HandleOwner;
   const handle = owner._handle;
   owner._handle = null;
   accepted.destroy();

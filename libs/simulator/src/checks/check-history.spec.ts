@@ -250,3 +250,31 @@ describe('sessions', () => {
     expect(history.verdict()).toBe('no acknowledged write lost');
   });
 });
+
+describe('suspect marks', () => {
+  const pathOf = (on) => `/zookeeper/suspects/p/${on.welcome.sessionId.toString(16)}`;
+  const mark = (on, why) => history.commit({ kind: 'mark', path: pathOf(on), why });
+
+  beforeEach(() => history.write(a, create('/p/e', '', 'ephemeral'), created('/p/e')));
+
+  it('rejects a mark on a session that has nothing there', () => {
+    mark(b, 'silent');
+    expect(history.verdict()).toBe('true marks');
+  });
+
+  it.each([
+    [true, 'sound'],
+    [false, 'true marks'],
+  ])('judges a reconnect that clears the mark (%s): %s', (cleared, verdict) => {
+    mark(a, 'silent');
+    if (cleared) history.commit({ kind: 'unmark', path: pathOf(a) });
+    history.connect(a);
+    expect(history.verdict()).toBe(verdict);
+  });
+
+  it('rejects a write from a socket that was called lost', () => {
+    mark(a, 'socket-lost');
+    history.write(a, SYNC);
+    expect(history.verdict()).toBe('true marks');
+  });
+});

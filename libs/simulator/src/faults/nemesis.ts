@@ -3,6 +3,7 @@ import type { Worker } from '../workload/worker';
 import type { Dice } from '../world/dice';
 import { DAMAGE_FAULTS } from './damage-faults';
 import { DISK_FAULTS } from './disk-faults';
+import { ELECTION_STORM } from './election-storm';
 import type { Cure, Fault } from './fault';
 import { LEADER_CHURN } from './leader-churn';
 import { NETWORK_FAULTS, PEER_FAULTS } from './network-faults';
@@ -16,6 +17,7 @@ export const FAULTS = [
   ...PEER_FAULTS,
   ...DAMAGE_FAULTS,
   LEADER_CHURN,
+  ELECTION_STORM,
   RECONFIGURATION,
 ];
 
@@ -33,7 +35,7 @@ export class Nemesis {
     const reconfigures = cluster.shape.options?.reconfigEnabled === true;
     const all = [...PROCESS_FAULTS, ...DISK_FAULTS, ...NETWORK_FAULTS];
     if (cluster.members.length > 1) all.push(...PEER_FAULTS);
-    if (cluster.voters.length > 1) all.push(LEADER_CHURN);
+    if (cluster.voters.length > 1) all.push(LEADER_CHURN, ELECTION_STORM);
     // A change can leave two voters, and neither could then repair the other.
     if (cluster.voters.length > 1 && !reconfigures) all.push(...DAMAGE_FAULTS);
     // A run with a few kinds of fault repeats them, and so gets to states that an even mix of all would seldom reach.

@@ -9,7 +9,7 @@ let ensemble: Ensemble;
 const opened: { close(): Promise<void> }[] = [];
 
 async function sdk(sessionTimeoutMs = 10_000) {
-  const quorate = await Quorate.connect({ connect: ensemble.connectString, sessionTimeoutMs });
+  const quorate = await Quorate.connect({ connect: ensemble.connectString, sessionTimeoutMs, cacheDir: false });
   opened.push(quorate);
   return quorate;
 }

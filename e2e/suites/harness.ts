@@ -32,7 +32,8 @@ export function useServer(start: () => Promise<TestServer>) {
     },
     async sdk(options: QuorateOptions & { via?: Proxy } = {}) {
       const onError = (error: Error) => harness.errors.push(error);
-      const quorate = await Quorate.connect({ connect: harness.connectString(options.via), onError, ...options });
+      const defaults = { connect: harness.connectString(options.via), cacheDir: false as const, onError };
+      const quorate = await Quorate.connect({ ...defaults, ...options });
       cleanups.push(() => quorate.close());
       return quorate;
     },

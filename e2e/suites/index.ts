@@ -6,7 +6,9 @@ import { describeExample } from './example';
 import { useServer } from './harness';
 import { describeRecipes } from './recipes';
 import { describeConfig } from './sdk-config';
+import { describeLastGoodList } from './sdk-last-good-list';
 import { describeRegistry } from './sdk-registry';
+import { describeStatuses } from './sdk-statuses';
 
 /** The client and the SDK must behave the same on either kind of server, so one set of tests runs on both. */
 export function describeClientAndSdk(start: () => Promise<TestServer>) {
@@ -16,6 +18,8 @@ export function describeClientAndSdk(start: () => Promise<TestServer>) {
   describeSessions(harness);
   describeRecipes(harness);
   describeRegistry(harness);
+  describeStatuses(harness);
+  describeLastGoodList(harness);
   describeConfig(harness);
   describeExample(harness);
 }

@@ -21,9 +21,16 @@ export async function startExample(options: {
   connectString: string;
   service?: string;
   profile?: string;
+  env?: Record<string, string>;
 }): Promise<Example> {
   const child = startNode([built('example.js')], {
-    env: { QUORATE_CONNECT: options.connectString, SERVICE_NAME: options.service, PROFILE: options.profile, PORT: '0' },
+    env: {
+      QUORATE_CONNECT: options.connectString,
+      SERVICE_NAME: options.service,
+      PROFILE: options.profile,
+      PORT: '0',
+      ...options.env,
+    },
   });
   try {
     const [, url] = await child.waitForOutput(/listening on (http:\S+:\d+)/);

@@ -1,5 +1,5 @@
-import { Controller, Get, Logger } from '@nestjs/common';
-import { type Instance, LiveConfig, Quorate, Registrar } from '@quorate/nestjs';
+import { Controller, Get, Logger, ServiceUnavailableException } from '@nestjs/common';
+import { type Instance, LiveConfig, NoInstanceError, Quorate, Registrar } from '@quorate/nestjs';
 import { settings } from './settings';
 
 @Controller()
@@ -29,5 +29,16 @@ export class AppController {
   @Get('instances')
   async instances(): Promise<readonly Instance[]> {
     return (await this.quorate.discover(settings.service)).all;
+  }
+
+  /** The instance that a call to this service would go to next. */
+  @Get('pick')
+  async pick(): Promise<Instance> {
+    const list = await this.quorate.discover(settings.service);
+    try {
+      return list.pick();
+    } catch (error) {
+      throw error instanceof NoInstanceError ? new ServiceUnavailableException(error.message) : error;
+    }
   }
 }

@@ -6,6 +6,8 @@ export {
   type InstanceChanges,
   InstanceList,
   LiveConfig,
+  NoInstanceError,
+  type PickOptions,
   Quorate,
   Registration,
 } from '@quorate/sdk';

@@ -10,6 +10,8 @@ export interface QuorateModuleOptions extends QuorateOptions {
    * without one must give a port.
    */
   register?: Partial<Omit<RegisterOptions, 'service'>> | false;
+  /** How long it goes on serving after it has deregistered, so that no call on its way fails. Default: 1,000. */
+  lingerMs?: number;
 }
 
 export const { ConfigurableModuleClass, MODULE_OPTIONS_TOKEN } = new ConfigurableModuleBuilder<QuorateModuleOptions>()

@@ -1,12 +1,14 @@
 import { Global, Logger, Module, type OnApplicationShutdown } from '@nestjs/common';
-import { checkRegisterOptions, LiveConfig, Quorate } from '@quorate/sdk';
+import { assertDelay, checkRegisterOptions, LiveConfig, Quorate } from '@quorate/sdk';
 import { ConfigurableModuleClass, MODULE_OPTIONS_TOKEN, type QuorateModuleOptions } from './options';
 import { Registrar } from './registrar';
 
 async function connect(options: QuorateModuleOptions): Promise<Quorate> {
   const logger = new Logger('Quorate');
   checkRegisterOptions({ ...options.register, service: options.service });
-  const quorate = await Quorate.connect({ onError: (error) => logger.error(error.message, error.stack), ...options });
+  assertDelay('lingerMs', options.lingerMs);
+  const onError = (error: Error): void => logger.error(error.message, error.stack);
+  const quorate = await Quorate.connect({ name: options.service, onError, ...options });
   quorate.client.onStateChange((state) => {
     if (state === 'suspended') logger.warn('Disconnected. Config and instance lists keep their last values');
     if (state === 'lost') logger.warn('The session is lost. The instance will be registered again');

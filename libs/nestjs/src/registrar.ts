@@ -4,6 +4,7 @@ import { Inject, Injectable, Logger, type OnApplicationBootstrap, type OnModuleD
 import { HttpAdapterHost } from '@nestjs/core';
 import { Quorate, type RegisterOptions, type Registration } from '@quorate/sdk';
 import { MODULE_OPTIONS_TOKEN, type QuorateModuleOptions } from './options';
+import { explainingTerminus } from './terminus';
 
 const RETRY_MS = 5000;
 const SIGNALS = ['SIGTERM', 'SIGINT'] as const;
@@ -56,7 +57,7 @@ export class Registrar implements OnApplicationBootstrap, OnModuleDestroy {
   private leave(): Promise<void> {
     clearTimeout(this.retry);
     for (const signal of SIGNALS) process.off(signal, this.onSignal);
-    return (this.leaving ??= this.quorate.deregisterAll());
+    return (this.leaving ??= this.quorate.leave(this.options.lingerMs));
   }
 
   /** By now the application is serving, and nobody awaits the result. */
@@ -70,7 +71,8 @@ export class Registrar implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   private async register(options: RegisterOptions): Promise<void> {
-    this.current = await this.quorate.register(options);
+    const healthCheck = options.healthCheck && explainingTerminus(options.healthCheck);
+    this.current = await this.quorate.register({ ...options, healthCheck });
     if (this.leaving !== undefined) return this.current.deregister();
     const { service, id, address, port } = this.current.instance;
     this.logger.log(`Registered ${service} ${id} at ${address}, port ${port}`);

@@ -1,7 +1,10 @@
-import { type Client, deniedError, TreeCache, type TreeChange } from '@quorate/client';
-import { parseInstance } from './layout/curator';
+import { isDeepStrictEqual } from 'node:util';
+import { type Client, deniedError, isConnectionError } from '@quorate/client';
 import { type BadInstance, type Instance, servicePath } from './layout/instances';
-import { type ErrorHandler, Listeners } from './listeners';
+import type { ListStore } from './list-store';
+import { asError, type ErrorHandler, Listeners } from './listeners';
+import { available, Picker, type PickOptions } from './picker';
+import { type RegistryUpdate, RegistryView } from './registry-view';
 
 export interface InstanceChanges {
   readonly added: readonly Instance[];
@@ -9,52 +12,88 @@ export interface InstanceChanges {
   readonly removed: readonly Instance[];
 }
 
+/** @internal */
+export interface ListSettings {
+  readonly store: ListStore | null;
+  readonly zone: string | null;
+  readonly emptyGraceMs: number;
+  readonly onError: ErrorHandler;
+}
+
+/** Each is built when asked for, so that a change costs the same in a service of any size. */
+interface Derived {
+  all?: readonly Instance[];
+  up?: readonly Instance[];
+  available?: readonly Instance[];
+  picker?: Picker;
+}
+
+const NONE: ReadonlyMap<string, Instance> = new Map();
+
 /** The instances of one service, kept up to date. In an outage it keeps the last list that it had. */
 export class InstanceList {
-  private readonly good = new Map<string, Instance>();
-  private readonly bad = new Map<string, BadInstance>();
+  private readonly shown = new Map<string, Instance>();
   private readonly listeners: Listeners<[InstanceChanges]>;
-  private readonly path: string;
-  /** Built when asked for, so that a change costs the same in a service of any size. */
-  private lists: { all: readonly Instance[]; up: readonly Instance[] } | null = null;
-  private cache: TreeCache | undefined;
+  private derived: Derived = {};
+  private view: RegistryView | undefined;
+  /** False while it shows an older list than the view does. */
+  private followsView = false;
+  private grace: { cancel(): void } | undefined;
 
   private constructor(
     readonly service: string,
-    private readonly onError: ErrorHandler,
+    private readonly client: Client,
+    private readonly settings: ListSettings,
   ) {
-    this.path = servicePath(service);
-    this.listeners = new Listeners(onError);
+    this.listeners = new Listeners(settings.onError);
   }
 
   /** @internal */
-  static async open(client: Client, service: string, onError: ErrorHandler): Promise<InstanceList> {
-    const list = new InstanceList(service, onError);
-    const onChange = (changes: readonly TreeChange[], cache: TreeCache): void => list.apply(changes, cache);
-    list.cache = await TreeCache.open(client, list.path, { depth: 1, onChange });
-    if (!list.cache.denied.has(list.path)) return list;
-    list.cache.close();
-    throw deniedError(list.path);
+  static async open(client: Client, service: string, settings: ListSettings): Promise<InstanceList> {
+    const list = new InstanceList(service, client, settings);
+    const isCutOff = client.server === null && client.state !== 'closed';
+    if (isCutOff && (await list.startFromDisk())) return list;
+    try {
+      const view = await list.follow();
+      if (view.denied.has(servicePath(service))) {
+        view.close();
+        throw deniedError(servicePath(service));
+      }
+    } catch (error) {
+      if (!isConnectionError(error) || !(await list.startFromDisk())) throw error;
+    }
+    return list;
   }
 
-  /** The instances that should get traffic, oldest first. */
+  /** The instances whose status is `up`, oldest first. */
   get up(): readonly Instance[] {
-    return this.currentLists().up;
+    return (this.derived.up ??= Object.freeze(this.all.filter(({ status }) => status === 'up')));
+  }
+
+  /** Those that should get calls: the ones that are up or, if none is, the suspect and unhealthy ones. */
+  get available(): readonly Instance[] {
+    return (this.derived.available ??= Object.freeze(available(this.all)));
   }
 
   /** Every instance, whatever its status, oldest first. */
   get all(): readonly Instance[] {
-    return this.currentLists().all;
+    return (this.derived.all ??= Object.freeze([...this.shown.values()].sort(byAge)));
   }
 
   /** The registrations that cannot be read. They hide no other. */
   get problems(): readonly BadInstance[] {
-    return [...this.bad.values()];
+    return [...(this.view?.services.get(this.service)?.problems.values() ?? [])];
   }
 
-  /** Whether the list may be out of date, because the ensemble cannot be reached or no longer lets it be read. */
+  /** Whether this is the last good list, which may be out of date. */
   get stale(): boolean {
-    return this.cache === undefined || this.cache.stale || this.cache.denied.has(this.path);
+    return !this.followsView || this.view?.stale !== false;
+  }
+
+  /** Chooses the instance for one call. Throws a NoInstanceError if there is none. */
+  pick(options?: PickOptions): Instance {
+    this.derived.picker ??= new Picker(this.service, this.all, this.settings.zone, this.random);
+    return this.derived.picker.pick(options);
   }
 
   /** Returns the function that unsubscribes. */
@@ -62,50 +101,97 @@ export class InstanceList {
     return this.listeners.add(listener);
   }
 
-  private currentLists(): { all: readonly Instance[]; up: readonly Instance[] } {
-    if (this.lists !== null) return this.lists;
-    const all = [...this.good.values()].sort(byAge);
-    return (this.lists = { all: Object.freeze(all), up: Object.freeze(all.filter(({ status }) => status === 'up')) });
+  private readonly random = (): number => this.client.host.random.fraction();
+
+  private get current(): ReadonlyMap<string, Instance> {
+    return this.view?.services.get(this.service)?.instances ?? NONE;
   }
 
-  private apply(treeChanges: readonly TreeChange[], cache: TreeCache): void {
-    if (cache.denied.has(this.path)) {
-      if (this.cache !== undefined) this.onError(deniedError(this.path));
-      return;
-    }
-    // Nothing was applied while the service could not be read, so every instance is looked at again.
-    const isNewRoot = treeChanges.some(({ path, before }) => path === this.path && before === undefined);
-    const ids = isNewRoot
-      ? new Set([...this.good.keys(), ...this.bad.keys(), ...cache.children(this.path)])
-      : treeChanges.filter(({ path }) => path !== this.path).map(({ path }) => path.slice(this.path.length + 1));
+  private follow(): Promise<RegistryView> {
+    const onChange = (update: RegistryUpdate, view: RegistryView): void => this.apply(update, view);
+    return RegistryView.open(this.client, { service: this.service, onChange });
+  }
 
+  private async startFromDisk(): Promise<boolean> {
+    const instances = await this.settings.store?.load(this.service);
+    if (!instances) return false;
+    for (const instance of instances) this.shown.set(instance.id, instance);
+    void this.followOnceConnected();
+    return true;
+  }
+
+  private async followOnceConnected(): Promise<void> {
+    while (this.view === undefined && this.client.state !== 'closed') {
+      try {
+        await this.client.connected();
+        await this.follow();
+      } catch (error) {
+        if (isConnectionError(error)) continue;
+        if (this.client.server !== null) this.settings.onError(asError(error));
+        return;
+      }
+    }
+  }
+
+  private apply({ services, afterGap }: RegistryUpdate, view: RegistryView): void {
+    const isFirst = this.view === undefined;
+    this.view = view;
+    if (view.denied.has(servicePath(this.service))) {
+      const isNews = isFirst ? this.shown.size > 0 : this.followsView;
+      if (isNews) this.settings.onError(deniedError(servicePath(this.service)));
+      this.followsView = false;
+      this.grace?.cancel();
+    } else if (this.current.size === 0 && this.shown.size > 0 && (afterGap || this.grace !== undefined)) {
+      // Nobody saw them leave. The ensemble may have lost them, or its sessions, and they are about to come back.
+      this.followsView = false;
+      this.grace ??= this.startGrace();
+    } else if (this.followsView) {
+      this.show(services.flatMap(({ instances }) => instances.map(({ id }) => id)));
+    } else {
+      this.catchUp();
+    }
+  }
+
+  /** It ends with the connection, and starts over with the next. */
+  private startGrace(): { cancel(): void } {
+    const timer = this.client.host.clock.after(this.settings.emptyGraceMs, () => this.catchUp());
+    const unsubscribe = this.client.onStateChange(() => this.grace?.cancel());
+    const cancel = (): void => {
+      timer.cancel();
+      unsubscribe();
+      this.grace = undefined;
+    };
+    return { cancel };
+  }
+
+  private catchUp(): void {
+    this.grace?.cancel();
+    this.followsView = true;
+    this.show(new Set([...this.shown.keys(), ...this.current.keys()]));
+    this.save();
+  }
+
+  private show(ids: Iterable<string>): void {
+    const { current, shown } = this;
     const changes = { added: [] as Instance[], updated: [] as Instance[], removed: [] as Instance[] };
     for (const id of ids) {
-      const before = this.good.get(id);
-      const after = this.reread(id, cache);
-      if (after !== undefined) changes[before === undefined ? 'added' : 'updated'].push(after);
-      else if (before !== undefined) changes.removed.push(before);
+      const [before, after] = [shown.get(id), current.get(id)];
+      if (after === undefined) {
+        if (before !== undefined) changes.removed.push(before);
+        shown.delete(id);
+      } else if (before === undefined || !isDeepStrictEqual(before, after)) {
+        changes[before === undefined ? 'added' : 'updated'].push(after);
+        shown.set(id, after);
+      }
     }
     if (changes.added.length + changes.updated.length + changes.removed.length === 0) return;
-    this.lists = null;
+    this.derived = {};
+    this.save();
     this.listeners.emit(changes);
   }
 
-  private reread(id: string, cache: TreeCache): Instance | undefined {
-    const { service } = this;
-    const path = `${this.path}/${id}`;
-    const node = cache.nodes.get(path);
-    const parsed = node && parseInstance(service, id, node);
-    this.bad.delete(id);
-    if (parsed !== undefined && !('problem' in parsed)) {
-      this.good.set(id, parsed);
-      return parsed;
-    }
-    this.good.delete(id);
-    if (parsed !== undefined) this.bad.set(id, parsed);
-    else if (cache.denied.has(path))
-      this.bad.set(id, { service, id, path, problem: 'its ACL does not let it be read' });
-    return undefined;
+  private save(): void {
+    this.settings.store?.save(this.service, () => this.all, this.client.host.clock);
   }
 }
 

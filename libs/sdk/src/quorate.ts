@@ -1,12 +1,15 @@
 import { randomUUID } from 'node:crypto';
-import { type Client, type ClientOptions, connect } from '@quorate/client';
-import { InstanceList } from './instance-list';
+import { Client, type ClientOptions, connect, hasCode } from '@quorate/client';
+import { InstanceList, type ListSettings } from './instance-list';
 import { contextName, contextProblem, layersOf } from './layout/contexts';
-import { assertValid, nameProblem } from './layout/names';
-import type { ErrorHandler } from './listeners';
+import { ZONE_KEY } from './layout/instances';
+import { assertDelay, assertValid, nameProblem } from './layout/names';
+import { ListStore } from './list-store';
+import { asError, type ErrorHandler } from './listeners';
 import { LiveConfig } from './live-config';
 import { ownAddress } from './own-address';
 import { checkRegisterOptions, type RegisterOptions, Registration } from './registration';
+import { Subscriptions } from './subscriptions';
 
 export interface QuorateOptions extends Pick<
   ClientOptions,
@@ -16,6 +19,14 @@ export interface QuorateOptions extends Pick<
   connect?: string;
   /** Gets the problems that no call is waiting for, such as a listener that threw. Default: a process warning. */
   onError?: ErrorHandler;
+  /** How the console names this process among a service's consumers. Default: the first service that it registers. */
+  name?: string;
+  /** Its instances are registered in this zone, and it prefers to call others there. Default: QUORATE_ZONE. */
+  zone?: string;
+  /** Where the last good lists are kept, or false for nowhere. Default: QUORATE_CACHE_DIR, or ~/.cache/quorate. */
+  cacheDir?: string | false;
+  /** How long a list that is found empty after an outage keeps its last instances. Default: 30,000. */
+  emptyGraceMs?: number;
 }
 
 export interface ConfigOptions {
@@ -25,47 +36,73 @@ export interface ConfigOptions {
 
 /** How long a shutdown waits for a failover to end, in order to deregister. */
 const CLOSE_GRACE_MS = 2000;
+const EMPTY_GRACE_MS = 30_000;
+const LINGER_MS = 1000;
 
 /** A service's link to the registry and its config, on one session. */
 export class Quorate {
   private readonly registrations = new Set<Registration>();
   private readonly instanceLists = new Map<string, Promise<InstanceList>>();
   private readonly configs = new Map<string, Promise<LiveConfig>>();
+  private readonly subscriptions: Subscriptions;
+  private readonly onError: ErrorHandler;
   private closing: Promise<void> | undefined;
 
   /** @internal */
   constructor(
     /** For the connection's state, and for znodes and recipes of the application's own. */
     readonly client: Client,
-    private readonly onError: ErrorHandler,
-  ) {}
+    private readonly settings: ListSettings & Pick<QuorateOptions, 'name'>,
+  ) {
+    this.onError = settings.onError;
+    this.subscriptions = new Subscriptions(client, settings.name, settings.onError);
+  }
 
-  /** Takes options, or just a connect string. */
+  /**
+   * Takes options, or just a connect string. If the ensemble cannot be reached, it rejects, unless an earlier run has
+   * left lists on disk to start from.
+   */
   static async connect(target: QuorateOptions | string = {}): Promise<Quorate> {
     const options = typeof target === 'string' ? { connect: target } : target;
     const connectString = options.connect ?? (process.env.QUORATE_CONNECT || '127.0.0.1:2181');
-    const client = await connect(connectString, { ...options, renewSession: true });
-    return new Quorate(client, options.onError ?? ((error) => process.emitWarning(error)));
+    const { name, cacheDir, emptyGraceMs = EMPTY_GRACE_MS, onError = (error) => process.emitWarning(error) } = options;
+    assertDelay('emptyGraceMs', emptyGraceMs);
+    const zone = (options.zone ?? process.env.QUORATE_ZONE)?.trim() || null;
+    const store = cacheDir === false ? null : new ListStore(cacheDir, connectString, onError);
+    const clientOptions = { ...options, renewSession: true };
+    const client = await connect(connectString, clientOptions).catch(async (cause: unknown) => {
+      if (!hasCode(cause, 'ConnectionLoss') || !(await store?.holdsAny())) throw cause;
+      onError(new Error(`Starting from the instance lists on disk. ${asError(cause).message}`, { cause }));
+      return new Client(connectString, clientOptions);
+    });
+    return new Quorate(client, { name, zone, store, emptyGraceMs, onError });
   }
 
   /** Lists an instance, and keeps it listed through lost sessions until it is deregistered. */
   async register(options: RegisterOptions): Promise<Registration> {
     checkRegisterOptions({ ...options, port: options.port ?? Number.NaN });
-    const { service, port, id = randomUUID(), secure = false, metadata, acl } = options;
+    const { service, port, id = randomUUID(), secure = false, metadata } = options;
+    const { zone, onError } = this.settings;
+    const defaultMetadata: Record<string, string> = zone === null ? {} : { [ZONE_KEY]: zone };
     const address = options.address ?? (await this.defaultAddress());
     const registeredAt = this.client.host.clock.wallMs();
-    const record = { service, id, address, port, secure, metadata: { ...metadata }, registeredAt };
+    const record = { service, id, address, port, secure, metadata: { ...defaultMetadata, ...metadata }, registeredAt };
     const forget = (): void => void this.registrations.delete(registration);
-    const registration = new Registration(this.client, record, { acl, onError: this.onError }, forget);
+    const registration = new Registration(this.client, record, { ...options, defaultMetadata, onError }, forget);
     this.registrations.add(registration);
     await registration.start();
+    this.subscriptions.suggestName(service);
     return registration;
   }
 
   /** The live list of a service's instances. Every call for one service gives the same list, so it is cheap to repeat. */
   async discover(service: string): Promise<InstanceList> {
     assertValid('service name', service, nameProblem(service));
-    return shared(this.instanceLists, service, () => InstanceList.open(this.client, service, this.onError));
+    return shared(this.instanceLists, service, async () => {
+      const list = await InstanceList.open(this.client, service, this.settings);
+      this.subscriptions.announce(service);
+      return list;
+    });
   }
 
   /** An app's live config. Every call for one app and profile gives the same object. */
@@ -88,6 +125,17 @@ export class Quorate {
     });
   }
 
+  /**
+   * Deregisters, then waits while subscribers hear of it and the calls that they have already aimed here arrive.
+   * Await it before closing the server, and a restart fails no call.
+   */
+  async leave(lingerMs = LINGER_MS): Promise<void> {
+    assertDelay('lingerMs', lingerMs);
+    const wasListed = this.registrations.size > 0;
+    await this.deregisterAll();
+    if (wasListed) await new Promise<void>((resolve) => this.client.host.clock.after(lingerMs, resolve));
+  }
+
   /** Deregisters first, then ends the session. Lists and config keep their last values. */
   close(): Promise<void> {
     return (this.closing ??= this.shutDown());
@@ -96,6 +144,7 @@ export class Quorate {
   private async shutDown(): Promise<void> {
     await this.deregisterAll();
     await this.client.close();
+    await this.settings.store?.flush();
   }
 
   private async defaultAddress(): Promise<string> {

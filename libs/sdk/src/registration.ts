@@ -3,14 +3,18 @@ import {
   type Acl,
   type Client,
   ClientError,
+  type Data,
   ensurePath,
   hasCode,
   Presence,
-  type PresenceOptions,
+  isConnectionError,
 } from '@quorate/client';
-import { encodeInstance } from './layout/curator';
+import { type HealthCheck, HealthMonitor } from './health-monitor';
+import { encodeInstance, UNHEALTHY_KEY } from './layout/curator';
 import { instancePath, type InstanceRecord, isPort } from './layout/instances';
-import { assertValid, nameProblem, SERVICES_ROOT } from './layout/names';
+import { assertDelay, assertValid, nameProblem, SERVICES_ROOT } from './layout/names';
+import { isOfAnother, keepingRewrite } from './layout/rewrite';
+import type { ErrorHandler } from './listeners';
 
 export interface RegisterOptions {
   service: string;
@@ -24,17 +28,33 @@ export interface RegisterOptions {
   metadata?: Readonly<Record<string, string>>;
   /** For the znodes that it creates. Default: open, as with Curator. */
   acl?: readonly Acl[];
+  /** The instance's own check. It runs before the instance is listed, and then at each interval. */
+  healthCheck?: HealthCheck;
+  /** Default: 5,000. */
+  healthIntervalMs?: number;
 }
 
+type RegistrationSettings = Pick<RegisterOptions, 'acl' | 'healthCheck' | 'healthIntervalMs'> & {
+  onError: ErrorHandler;
+  defaultMetadata: Readonly<Record<string, string>>;
+};
+
+const HEALTH_INTERVAL_MS = 5000;
+const MAX_REASON_LENGTH = 500;
+
 /** Throws a TypeError for the first option that is wrong. The port is checked only if it is there. */
-export function checkRegisterOptions({ service, id, port, address, metadata = {} }: Partial<RegisterOptions>): void {
+export function checkRegisterOptions(options: Partial<RegisterOptions>): void {
+  const { service, id, port, address, metadata = {}, healthCheck = () => true } = options;
   assertValid('service name', service, nameProblem(service ?? ''));
   if (id !== undefined) assertValid('instance id', id, nameProblem(id));
   if (port !== undefined) assertValid('port', port, isPort(port) ? null : 'it must be a number from 1 to 65535');
   if (address !== undefined) assertValid('address', address, addressProblem(address));
   for (const [key, value] of Object.entries(metadata)) {
     assertValid(`metadata value for "${key}"`, value, typeof value === 'string' ? null : 'it must be a string');
+    if (key === UNHEALTHY_KEY) assertValid('metadata key', key, 'it is reserved; call setHealth');
   }
+  assertValid('healthCheck', healthCheck, typeof healthCheck === 'function' ? null : 'it must be a function');
+  assertDelay('healthIntervalMs', options.healthIntervalMs, 1);
 }
 
 function addressProblem(address: string): string | null {
@@ -45,17 +65,18 @@ function addressProblem(address: string): string | null {
 
 /** One instance, kept listed through lost sessions until it is deregistered. */
 export class Registration {
-  private readonly presence: Presence;
+  private presence: Presence | undefined;
+  private monitor: HealthMonitor | undefined;
+  private unhealthy: string | null = null;
+  private hasLeft = false;
 
   /** @internal */
   constructor(
     private readonly client: Client,
     private record: InstanceRecord,
-    private readonly options: PresenceOptions,
+    private readonly options: RegistrationSettings,
     private readonly onGone: () => void,
-  ) {
-    this.presence = new Presence(client, instancePath(record.service, record.id), encodeInstance(record), options);
-  }
+  ) {}
 
   /** What it publishes. */
   get instance(): InstanceRecord {
@@ -64,11 +85,18 @@ export class Registration {
 
   /** @internal */
   async start(): Promise<void> {
+    const { client, options, record } = this;
     try {
       // The root is made first, or it would be a container like the service's znode.
-      await ensurePath(this.client, SERVICES_ROOT, { acl: this.options.acl });
+      await Promise.all([ensurePath(client, SERVICES_ROOT, { acl: options.acl }), this.startMonitor()]);
+      if (this.hasLeft) return;
+      const path = instancePath(record.service, record.id);
+      const merge = (own: Data, current: Buffer): string => keepingRewrite(own.toString(), current);
+      const mustUndo = (current: Buffer): boolean => isOfAnother(record.registeredAt, current);
+      this.presence = new Presence(client, path, this.encoded(), { ...options, merge, mustUndo });
       await this.presence.start();
     } catch (error) {
+      this.monitor?.stop();
       this.onGone();
       if (!hasCode(error, 'NoAuth', 'NoNode')) throw error;
       const advice =
@@ -82,13 +110,37 @@ export class Registration {
   /** Replaces the metadata. If that fails for want of a connection, it is published after the reconnect. */
   async setMetadata(metadata: Readonly<Record<string, string>>): Promise<void> {
     checkRegisterOptions({ ...this.record, metadata });
-    this.record = { ...this.record, metadata: { ...metadata } };
-    await this.presence.setData(encodeInstance(this.record));
+    this.record = { ...this.record, metadata: { ...this.options.defaultMetadata, ...metadata } };
+    await this.presence?.setData(this.encoded());
+  }
+
+  /** Reports the instance's own health. Subscribers can read the reason. In an outage it is like `setMetadata`. */
+  async setHealth(healthy: boolean, reason = ''): Promise<void> {
+    this.unhealthy = healthy ? null : String(reason).slice(0, MAX_REASON_LENGTH);
+    await this.presence?.setData(this.encoded());
   }
 
   /** Removes the instance. In an outage it resolves once the session is lost, which removes the instance too. */
   async deregister(): Promise<void> {
-    await this.presence.remove();
+    this.hasLeft = true;
+    this.monitor?.stop();
+    await this.presence?.remove();
     this.onGone();
+  }
+
+  private encoded(): string {
+    return encodeInstance(this.record, { unhealthy: this.unhealthy });
+  }
+
+  private async startMonitor(): Promise<void> {
+    const { healthCheck, healthIntervalMs = HEALTH_INTERVAL_MS, onError } = this.options;
+    if (healthCheck === undefined) return;
+    const report = (problem: string | null): void =>
+      void this.setHealth(problem === null, problem ?? '').catch(
+        (error: Error) => isConnectionError(error) || onError(error),
+      );
+    this.monitor = new HealthMonitor(healthCheck, healthIntervalMs, this.client.host.clock, report);
+    const problem = await this.monitor.start();
+    await this.setHealth(problem === null, problem ?? '');
   }
 }

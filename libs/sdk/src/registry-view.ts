@@ -1,5 +1,6 @@
 import { type Client, SUSPECTS_PATH, TreeCache, type TreeChange } from '@quorate/client';
 import { placeOf, registryRoots } from './layout/registry-paths';
+import { OVERRIDES_ROOT } from './layout/verdicts';
 import { type ServiceChange, ServiceView } from './service-view';
 
 export interface RegistryUpdate {
@@ -29,7 +30,7 @@ export class RegistryView {
   static async open(client: Client, options: RegistryViewOptions = {}): Promise<RegistryView> {
     const view = new RegistryView(options);
     await TreeCache.open(client, registryRoots(options.service, options.consumers ?? false), {
-      include: (path) => placeOf(path) !== null,
+      include: (path) => view.concerns(path),
       // At expiry a mark goes together with its instance, which must not look up in between.
       deletedLast: (path) => path.startsWith(SUSPECTS_PATH),
       onChange: (changes, tree, afterGap) => view.apply(changes, tree, afterGap),
@@ -61,6 +62,11 @@ export class RegistryView {
     this.tree.close();
   }
 
+  private concerns(path: string): boolean {
+    const place = placeOf(path);
+    return place === 'above' || (place !== null && place.service === (this.options.service ?? place.service));
+  }
+
   private apply(znodes: readonly TreeChange[], tree: TreeCache, afterGap: boolean): void {
     this.tree = tree;
     const changed = new Set<ServiceView>();
@@ -71,6 +77,9 @@ export class RegistryView {
       this.byName.set(service.name, service);
       changed.add(service);
       if (place.name !== undefined) service.note(place.kind, place.name, path, before);
+    }
+    if (znodes.some(({ path }) => path === OVERRIDES_ROOT)) {
+      for (const service of this.byName.values()) changed.add(service.touchAll());
     }
     const services = Array.from(changed, (service) => service.settle());
     for (const service of changed) if (service.isEmpty) this.byName.delete(service.name);

@@ -7,7 +7,7 @@ import { sessionOf } from './layout/json';
 import { type EntryKind, registrationFolders } from './layout/registry-paths';
 import { isWithheld, rewritten } from './layout/rewrite';
 import { getsTraffic, judge } from './layout/status';
-import { type FailedCheck, type Override, parseFailedCheck, parseOverride } from './layout/verdicts';
+import { type FailedCheck, type Override, OVERRIDES_ROOT, parseFailedCheck, parseOverride } from './layout/verdicts';
 import { asError } from './listeners';
 
 /** `before` is undefined for an instance that joined, and `after` for one that left. They may be alike. */
@@ -153,6 +153,12 @@ export class ServiceView {
   }
 
   /** @internal */
+  touchAll(): this {
+    for (const id of this.good.keys()) this.touch(id);
+    return this;
+  }
+
+  /** @internal */
   settle(): ServiceChange {
     if (this.touchedSessions.size > 0) {
       for (const { id, sessionId } of this.good.values()) if (this.touchedSessions.has(sessionId)) this.touch(id);
@@ -177,6 +183,7 @@ export class ServiceView {
     return judge(instance, {
       override: this.overrideById.get(id),
       failedCheck: this.failedCheckById.get(id),
+      withheldUnexplained: this.tree.denied.has(OVERRIDES_ROOT) && this.isWithheld(instance),
       suspicion: this.marks.size === 0 ? undefined : this.marks.get(markKey(suspectsPathOf(path), sessionId)),
     });
   }

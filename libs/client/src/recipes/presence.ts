@@ -11,6 +11,12 @@ import { tidyUp } from './patience';
 export interface PresenceOptions {
   /** For the znodes that it creates. */
   acl?: readonly Acl[];
+  /** An ancestor that it never creates. While that is missing, it waits for it. */
+  within?: string;
+  /** Makes the data for an update from what is wanted and what the znode holds, to keep what others have added. */
+  merge?: (wanted: Data, current: Buffer) => Data;
+  /** Whether what another has written must be overwritten at once. Default: it stays until the next update. */
+  mustUndo?: (current: Buffer) => boolean;
   /** Gets the reasons why the znode cannot be restored, while it keeps trying. Default: a process warning. */
   onError?: (error: Error) => void;
 }
@@ -44,10 +50,7 @@ export class Presence {
 
   /** Creates the znode, in a container that it makes if need be. It replaces one that another session owns. */
   async start(): Promise<void> {
-    this.unsubscribe = this.client.onStateChange((state) => {
-      if (state === 'connected') this.repair();
-      if (state === 'closed') this.finish();
-    });
+    this.followClient();
     try {
       await this.reconcile();
     } catch (error) {
@@ -55,6 +58,12 @@ export class Presence {
       this.remove().catch(ignore);
       throw error;
     }
+  }
+
+  /** Like {@link start}, but it keeps trying, and tells `onError` what stands in the way. */
+  startInBackground(): void {
+    this.followClient();
+    this.repair();
   }
 
   /** If this fails for want of a connection, the data is written after the reconnect. */
@@ -73,6 +82,13 @@ export class Presence {
 
   private get isLeaving(): boolean {
     return this.phase === 'leaving' || this.phase === 'gone';
+  }
+
+  private followClient(): void {
+    this.unsubscribe = this.client.onStateChange((state) => {
+      if (state === 'connected') this.repair();
+      if (state === 'closed') this.finish();
+    });
   }
 
   private finish(): void {
@@ -133,9 +149,10 @@ export class Presence {
 
   private async publish(stat: Stat | null): Promise<void> {
     const { client, path, wanted } = this;
-    const { acl } = this.options;
+    const { acl, within, merge } = this.options;
     const create = { type: 'create', path, data: wanted.data, ephemeral: true, acl } as const;
     if (stat === null) {
+      if (within !== undefined && (await client.exists(within, { watch: this.repair })) === null) return;
       await ensurePath(client, parentPath(path), { acl, container: true });
       await this.createWith([create]);
     } else if (stat.ephemeralOwner !== client.sessionId) {
@@ -144,11 +161,17 @@ export class Presence {
       await this.createWith([{ type: 'delete', path, version: stat.version }, create]);
     } else if (this.ownSessions.size === 0) {
       throw new Error(`${path} is already in use by this client. Use another id`);
-    } else if (this.written !== wanted) {
-      await client.setData(path, wanted.data, { version: stat.version });
+    } else if (this.written !== wanted || (await this.isSpoilt(stat))) {
+      const data = merge ? merge(wanted.data, (await client.getData(path)).data) : wanted.data;
+      await client.setData(path, data, { version: stat.version });
     }
     this.written = wanted;
     if (this.phase === 'starting') this.phase = 'present';
+  }
+
+  private async isSpoilt({ version }: Stat): Promise<boolean> {
+    const { mustUndo } = this.options;
+    return mustUndo !== undefined && version > 0 && mustUndo((await this.client.getData(this.path)).data);
   }
 
   private async createWith(ops: WriteOp[]): Promise<void> {

@@ -32,6 +32,7 @@ export {
   type StatusCause,
 } from './instances';
 export {
+  assertDelay,
   CONFIG_ROOT,
   DUBBO_ROOT,
   escapeName,

@@ -58,6 +58,8 @@ export interface BadInstance {
 }
 
 export const MAX_WEIGHT = 10_000;
+/** The metadata key for an instance's zone, as in Spring Cloud. */
+export const ZONE_KEY = 'zone';
 
 export function servicePath(service: string): string {
   return `${SERVICES_ROOT}/${service}`;

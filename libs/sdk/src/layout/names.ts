@@ -23,6 +23,12 @@ export function assertValid(what: string, value: unknown, problem: string | null
   );
 }
 
+/** Throws unless the option is absent, or a time that a timer can wait. */
+export function assertDelay(what: string, value: number | undefined, leastMs = 0): void {
+  const isDelay = value === undefined || (Number.isInteger(value) && value >= leastMs && value < 2 ** 31);
+  assertValid(what, value, isDelay ? null : `it must be a whole number of milliseconds, at least ${leastMs}`);
+}
+
 /** What a znode name cannot hold, and a "%" that would read as an escape. Emoji are forbidden too. */
 // eslint-disable-next-line no-control-regex
 const NEEDS_ESCAPE = /[\u0000-\u001f/\u007f-\u009f\ue000-\uf8ff\ufff0-\u{10ffff}]|%(?=[0-9A-F]{2})/gu;

@@ -29,12 +29,13 @@ const FOLDERS: readonly { kind: EntryKind; root: string; suffix: string }[] = [
 /** Dubbo's own folders, which stand beside the interfaces. */
 const NOT_INTERFACES = new Set(['config', 'mapping', 'metadata'].map((name) => `${DUBBO_ROOT}/${name}`));
 
-/** The subtrees to follow, for one service or for all. */
+/** The subtrees to follow, for one service or for all. The overrides' root tells whether they may be read at all. */
 export function registryRoots(service: string | undefined, withConsumers: boolean): string[] {
   const folders = FOLDERS.filter(({ kind }) => withConsumers || (kind !== 'consumer' && kind !== 'dubboConsumer'));
-  return [
-    ...new Set(folders.map(({ root, suffix }) => (service === undefined ? root : `${root}/${service}${suffix}`))),
-  ];
+  const roots = folders.map(({ root, suffix }) =>
+    service === undefined || root === OVERRIDES_ROOT ? root : `${root}/${service}${suffix}`,
+  );
+  return [...new Set(roots)];
 }
 
 /** Where a service's registrations are. */

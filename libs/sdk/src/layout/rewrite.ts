@@ -31,8 +31,9 @@ export function restoreOwnValues(json: Json): void {
 
 function withhold(json: Json): void {
   const metadata = metadataIn(json);
-  json[SAVED_KEY] = { enabled: json.enabled, [STATUS_KEY]: metadata?.[STATUS_KEY] };
+  const saved = { enabled: json.enabled, [STATUS_KEY]: metadata?.[STATUS_KEY] };
   json.enabled = false;
+  json[SAVED_KEY] = saved;
   if (metadata !== undefined) metadata[STATUS_KEY] = OUT_OF_SERVICE;
 }
 
@@ -54,6 +55,14 @@ export function rewritten(data: Buffer, withheld: boolean): string | null {
   if (withheld) withhold(json);
   const after = stringify(json);
   return after === undefined || after === before ? null : after;
+}
+
+/**
+ * Whether the znode holds the data of an earlier registration under the same id. Versions start over with each znode,
+ * so a rewrite that was meant for one can pass its version check on the next.
+ */
+export function isOfAnother(registeredAt: number, current: Buffer): boolean {
+  return (parseObject(current)?.registrationTimeUTC ?? registeredAt) !== registeredAt;
 }
 
 /** What an owner writes over `current`, so that its update does not end a rewrite. */

@@ -7,6 +7,8 @@ export interface Verdicts {
   readonly override?: Override;
   readonly failedCheck?: FailedCheck;
   readonly suspicion?: SuspectCause;
+  /** The platform has rewritten its znode, and this client may not read overrides and check results. */
+  readonly withheldUnexplained?: boolean;
 }
 
 const SUSPECT_REASONS: Record<SuspectCause, string> = {
@@ -24,7 +26,7 @@ export function judge(instance: RegisteredInstance, verdicts: Verdicts = {}): In
 /** Draining comes first, since it is the only status that a service with nothing up does not fall back on. */
 function standing(
   { declared, address, port }: RegisteredInstance,
-  { override, failedCheck, suspicion }: Verdicts,
+  { override, failedCheck, suspicion, withheldUnexplained }: Verdicts,
 ): [InstanceStatus, StatusCause | null, string | null] {
   if (override?.drained) return ['draining', 'operator', override.reason || 'An operator drained it'];
   if (declared.outOfService !== null) return ['draining', 'self', `It took itself out: ${declared.outOfService}`];
@@ -33,6 +35,7 @@ function standing(
   if (failedCheck?.address === address && failedCheck.port === port) {
     return ['unhealthy', 'check', failedCheck.reason || 'Its check fails'];
   }
+  if (withheldUnexplained) return ['draining', 'operator', 'The platform withholds it; this client may not read why'];
   return ['up', null, null];
 }
 

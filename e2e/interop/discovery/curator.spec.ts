@@ -1,0 +1,81 @@
+import { join } from 'node:path';
+import { type Client, connect } from '@quorate/client';
+import { type InstanceList, overridePath, Quorate } from '@quorate/sdk';
+import { drain, rewrite, untilStatuses } from '../../suites/sdk-statuses';
+import { requirePackages } from '../../support/debian';
+import { tempDir } from '../../support/files';
+import { type Child, run, startProcess } from '../../support/processes';
+import { startQuorumServer } from '../../support/server';
+import type { TestServer } from '../../support/test-server';
+import { waitUntil } from '../../support/wait';
+
+const JARS = [
+  ...['zookeeper', 'guava', 'slf4j-api', 'jackson-core', 'jackson-databind', 'jackson-annotations'],
+  ...['client', 'framework', 'recipes', 'x-discovery'].map((name) => `curator-${name}`),
+];
+
+const classes = tempDir('classes');
+let server: TestServer;
+let admin: Client;
+let quorate: Quorate;
+let list: InstanceList;
+let peer: Child;
+let calls = 0;
+
+async function curator(command: string): Promise<string> {
+  const line = `${++calls} ${command}`;
+  peer.write(`${line}\n`);
+  return (await peer.waitForOutput(new RegExp(`^${line} = (.*)\n`, 'm')))[1];
+}
+
+const untilProvided = (ids: string) =>
+  waitUntil(`Curator hands out ${ids}`, async () => (await curator('provided')) === ids);
+
+beforeAll(async () => {
+  requirePackages('zookeeper', 'libcurator-recipes-java', 'libcurator-discovery-java', 'default-jdk-headless');
+  server = await startQuorumServer();
+  admin = await connect(server.connectString);
+  quorate = await Quorate.connect({ connect: server.connectString, cacheDir: false });
+  list = await quorate.discover('orders');
+  const classPath = ['-cp', [classes.path, ...JARS.map((jar) => `/usr/share/java/${jar}.jar`)].join(':')];
+  const compiled = await run('javac', [...classPath, '-d', classes.path, join(__dirname, 'CuratorDiscovery.java')]);
+  if (compiled.code !== 0) throw new Error(compiled.stderr);
+  const main = 'org.springframework.cloud.zookeeper.discovery.CuratorDiscovery';
+  peer = startProcess('java', [...classPath, main, server.connectString]);
+  await quorate.register({ service: 'orders', id: 'node', address: '10.0.0.5', port: 8080, metadata: { zone: 'a' } });
+  await curator('register java');
+});
+
+afterAll(async () => {
+  await peer?.kill();
+  await Promise.all([admin?.close(), quorate?.close()]);
+  await server?.stop();
+  classes.remove();
+});
+
+it('Curator and the SDK discover each other', async () => {
+  await untilProvided('[java, node]');
+  expect(await curator('describe node')).toBe('http://10.0.0.5:8080 {instance_status=UP, zone=a}');
+  await untilStatuses(list, { node: 'up', java: 'up' });
+  expect(list.up[1]).toMatchObject({ id: 'java', address: '10.0.0.7', port: 9090, flavour: 'curator' });
+});
+
+it.each([
+  ['node', '[java]'],
+  ['java', '[node]'],
+])("Curator's provider drops the %s instance while it is rewritten", async (id, others) => {
+  const path = `/services/orders/${id}`;
+  const { data } = await admin.getData(path);
+  await drain(admin, id);
+  await rewrite(admin, id);
+  await untilProvided(others);
+  await admin.delete(overridePath('orders', id));
+  await rewrite(admin, id);
+  await untilProvided('[java, node]');
+  expect((await admin.getData(path)).data).toEqual(data);
+});
+
+it('the SDK sees a killed Curator instance turn suspect', async () => {
+  await peer.kill();
+  await untilStatuses(list, { node: 'up', java: 'suspect' });
+});

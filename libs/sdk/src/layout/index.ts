@@ -43,6 +43,7 @@ export {
   unescapeName,
 } from './names';
 export { type KeyChange, planRelease, type ReleaseEdit, type ReleasePlan } from './releases';
+export { keepingRewrite } from './rewrite';
 export { getsTraffic } from './status';
 export {
   encodeFailedCheck,

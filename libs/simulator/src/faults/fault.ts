@@ -21,6 +21,8 @@ export type Cure = () => void;
 export interface Fault {
   readonly name: string;
   readonly weight: number;
+  /** For a fault that shows nothing unless it lasts longer than most. */
+  readonly lastsMs?: number;
   readonly inject: (stage: Stage) => Cure | void;
 }
 

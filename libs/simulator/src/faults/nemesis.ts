@@ -6,7 +6,7 @@ import { DISK_FAULTS } from './disk-faults';
 import { ELECTION_STORM } from './election-storm';
 import type { Cure, Fault } from './fault';
 import { LEADER_CHURN } from './leader-churn';
-import { NETWORK_FAULTS, PEER_FAULTS } from './network-faults';
+import { LASTING_ISOLATION, NETWORK_FAULTS, PEER_FAULTS } from './network-faults';
 import { PROCESS_FAULTS } from './process-faults';
 import { RECONFIGURATION } from './reconfiguration';
 
@@ -18,6 +18,7 @@ export const FAULTS = [
   ...DAMAGE_FAULTS,
   LEADER_CHURN,
   ELECTION_STORM,
+  LASTING_ISOLATION,
   RECONFIGURATION,
 ];
 
@@ -40,6 +41,7 @@ export class Nemesis {
     if (cluster.voters.length > 1 && !reconfigures) all.push(...DAMAGE_FAULTS);
     // A run with a few kinds of fault repeats them, and so gets to states that an even mix of all would seldom reach.
     this.faults = dice.shuffled(all).slice(0, dice.integer(3, all.length));
+    if (cluster.members.length > 1 && cluster.shape.options?.readOnlyModeEnabled) this.faults.push(LASTING_ISOLATION);
     if (reconfigures) this.faults.push(RECONFIGURATION);
   }
 
@@ -63,7 +65,7 @@ export class Nemesis {
     for (const member of cluster.members) member.start();
   }
 
-  private inject({ name, inject }: Fault): void {
+  private inject({ name, lastsMs, inject }: Fault): void {
     const { cluster, dice, workers } = this;
     const { world } = cluster;
     const cure = inject({
@@ -83,9 +85,8 @@ export class Nemesis {
       cure();
     };
     this.cures.add(tracedCure);
-    world.scheduler.after(dice.chance(0.5) ? dice.scale(10, 1000) : dice.between(800, 3500), () =>
-      this.cure(tracedCure),
-    );
+    const durationMs = lastsMs ?? (dice.chance(0.5) ? dice.scale(10, 1000) : dice.between(800, 3500));
+    world.scheduler.after(durationMs, () => this.cure(tracedCure));
   }
 
   private cure(cure: Cure): void {

@@ -29,7 +29,30 @@ export const PEER_FAULTS: Fault[] = [
   }),
 ];
 
+/** It lasts until the member has turned read-only, and the session of a client that is shut in with it has expired. */
+export const LASTING_ISOLATION: Fault = {
+  ...immediate('member cut off with a client', 3, ({ world, dice, cluster, workers, victim }) => {
+    const inside = [victim().machine, dice.pick(workers).process.machine];
+    return world.partition(
+      inside,
+      cluster.machines.filter((machine) => !inside.includes(machine)),
+    );
+  }),
+  lastsMs: 7000,
+};
+
 export const NETWORK_FAULTS: Fault[] = [
+  {
+    name: 'lock holder cut off',
+    weight: 3,
+    inject({ world, cluster, workers, strike }) {
+      const holder = cluster.holds.grants.findLast(({ signal }) => !signal.aborted)?.holder;
+      const machine = workers.find(({ process }) => process === holder)?.process.machine;
+      if (machine === undefined) return;
+      strike();
+      return world.partition([machine], cluster.machines);
+    },
+  },
   immediate('client partition', 1, ({ world, dice, cluster, workers }) => {
     const members = dice.chance(0.5) ? cluster.machines : someOf(dice, cluster.machines);
     return world.partition([dice.pick(workers).process.machine], members);

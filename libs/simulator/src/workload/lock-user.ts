@@ -52,10 +52,14 @@ export class LockUser extends Worker {
     if (hold === null) return;
     cluster.holds.add({ path: PATH, shared, token: hold.token, signal: hold.signal, holder: process });
     this.answers++;
-    // It works on whatever the signal says, so that only the client can be what fires that in time.
-    const workMs = dice.chance(0.4) ? dice.scale(1, 100) : dice.between(0, LONGEST_WORK_MS);
-    await new Promise<void>((resolve) => process.after(workMs, resolve));
+    await this.work(dice.chance(0.4) ? dice.scale(1, 100) : dice.between(0, LONGEST_WORK_MS));
+    // In an outage it works for as long as its signal allows, which puts that to the test.
+    while (this.client.state !== 'connected' && !hold.signal.aborted) await this.work(100);
     await hold.release();
+  }
+
+  private work(durationMs: number): Promise<void> {
+    return new Promise((resolve) => this.process.after(durationMs, resolve));
   }
 
   private line(shared: boolean): LockLine {

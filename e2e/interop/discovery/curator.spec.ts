@@ -75,7 +75,26 @@ it.each([
   expect((await admin.getData(path)).data).toEqual(data);
 });
 
+it('a restart of the server empties no list, though Curator then deletes its entry and creates it again', async () => {
+  await quorate.deregisterAll();
+  await untilStatuses(list, { java: 'up' });
+  const sizes: number[] = [];
+  const unsubscribe = list.onChange(() => sizes.push(list.all.length));
+  const { czxid } = await admin.exists('/services/orders/java');
+  // Curator waits, so that the subscriber is back in time to watch.
+  peer.signal('SIGSTOP');
+  await server.halt();
+  await waitUntil('the list is stale', () => list.stale);
+  await server.resume();
+  await waitUntil('the list is fresh', () => !list.stale);
+  peer.signal('SIGCONT');
+  await waitUntil('it is made anew', async () => (await admin.exists('/services/orders/java'))?.czxid > czxid);
+  await waitUntil('the list has it', () => !list.stale && list.up.length === 1);
+  unsubscribe();
+  expect(sizes).not.toContain(0);
+});
+
 it('the SDK sees a killed Curator instance turn suspect', async () => {
   await peer.kill();
-  await untilStatuses(list, { node: 'up', java: 'suspect' });
+  await untilStatuses(list, { java: 'suspect' });
 });

@@ -28,6 +28,9 @@ interface Derived {
   picker?: Picker;
 }
 
+/** After a reconnect, Curator deletes its entry and creates it again. This is how long that may take. */
+const RECREATION_MS = 1000;
+
 const NONE: ReadonlyMap<string, Instance> = new Map();
 
 /** The instances of one service, kept up to date. In an outage it keeps the last list that it had. */
@@ -38,6 +41,7 @@ export class InstanceList {
   private view: RegistryView | undefined;
   /** False while it shows an older list than the view does. */
   private followsView = false;
+  private reconnectedAtMs = -Infinity;
   private grace: { cancel(): void } | undefined;
 
   private constructor(
@@ -107,6 +111,11 @@ export class InstanceList {
     return this.view?.services.get(this.service)?.instances ?? NONE;
   }
 
+  private get isSettling(): boolean {
+    const sinceMs = this.client.host.clock.monotonicMs() - this.reconnectedAtMs;
+    return this.grace !== undefined || sinceMs < this.settings.emptyGraceMs;
+  }
+
   private follow(): Promise<RegistryView> {
     const onChange = (update: RegistryUpdate, view: RegistryView): void => this.apply(update, view);
     return RegistryView.open(this.client, { service: this.service, onChange });
@@ -136,15 +145,16 @@ export class InstanceList {
   private apply({ services, afterGap }: RegistryUpdate, view: RegistryView): void {
     const isFirst = this.view === undefined;
     this.view = view;
+    if (afterGap && (!isFirst || this.shown.size > 0)) this.reconnectedAtMs = this.client.host.clock.monotonicMs();
     if (view.denied.has(servicePath(this.service))) {
       const isNews = isFirst ? this.shown.size > 0 : this.followsView;
       if (isNews) this.settings.onError(deniedError(servicePath(this.service)));
       this.followsView = false;
       this.grace?.cancel();
-    } else if (this.current.size === 0 && this.shown.size > 0 && (afterGap || this.grace !== undefined)) {
-      // Nobody saw them leave. The ensemble may have lost them, or its sessions, and they are about to come back.
+    } else if (this.current.size === 0 && this.shown.size > 0 && (afterGap || this.isSettling)) {
+      // The ensemble may have lost them, or their sessions, and they are about to come back.
       this.followsView = false;
-      this.grace ??= this.startGrace();
+      this.grace ??= this.startGrace(Math.min(this.settings.emptyGraceMs, afterGap ? Infinity : RECREATION_MS));
     } else if (this.followsView) {
       this.show(services.flatMap(({ instances }) => instances.map(({ id }) => id)));
     } else {
@@ -153,8 +163,8 @@ export class InstanceList {
   }
 
   /** It ends with the connection, and starts over with the next. */
-  private startGrace(): { cancel(): void } {
-    const timer = this.client.host.clock.after(this.settings.emptyGraceMs, () => this.catchUp());
+  private startGrace(graceMs: number): { cancel(): void } {
+    const timer = this.client.host.clock.after(graceMs, () => this.catchUp());
     const unsubscribe = this.client.onStateChange(() => this.grace?.cancel());
     const cancel = (): void => {
       timer.cancel();

@@ -42,13 +42,16 @@ export class Pool {
 
   /** Rendezvous hashing: an instance that joins or leaves moves only the keys that it wins or held. */
   forKey(key: string): Instance {
-    const { weights, isEven } = this;
+    const { weights } = this;
     const seeds = (this.seeds ??= seedsOf(this.instances));
     const keyHash = hashOf(key);
-    let [winner, best] = [0, -Infinity];
+    let winner = 0;
+    let best = -Infinity;
     for (let index = 0; index < seeds.length; index++) {
-      const draw = mix(seeds[index] ^ keyHash) >>> 0;
-      const score = isEven ? draw : Math.log((draw + 0.5) / 2 ** 32) / weights[index];
+      const draw = ((mix(seeds[index] ^ keyHash) >>> 0) + 0.5) * 2 ** -32;
+      // The logarithm is at most draw - 1, which rules out nearly every instance without computing it.
+      if (draw - 1 <= best * weights[index]) continue;
+      const score = Math.log(draw) / weights[index];
       if (score <= best) continue;
       winner = index;
       best = score;

@@ -114,6 +114,9 @@ export class ZooKeeperReplay {
     const droppedEphemerals = before - tree.nodes.count;
     nodes.addMissingBuiltIns();
     nodes.adopt(keys);
+    // No record of ZooKeeper's logs holds a quota's use, so its znode is as old as the snapshot.
+    tree.quotas.load();
+    for (const quota of tree.quotas.byPath.values()) tree.quotas.publish(quota);
     tree.zxid = zxid;
     return { tree, droppedEphemerals };
   }

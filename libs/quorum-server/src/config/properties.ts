@@ -3,6 +3,8 @@ import { readFile } from 'node:fs/promises';
 import { StartupError } from '../startup-error';
 
 const MAX_INT = 2 ** 31 - 1;
+/** A setting that is pasted from ZooKeeper's command line must take effect, since it may be one that protects. */
+const AS_JVM_FLAG = /^(-D)?(zookeeper\.)?/;
 
 export function readBytes(path: string, cure: string): Promise<Buffer> {
   return readFile(path).catch(({ code }: NodeJS.ErrnoException) => {
@@ -27,7 +29,7 @@ export class Properties {
   static async read(path: string, cure: string): Promise<Properties> {
     const properties = new Properties(path);
     for (const line of parseLines(await readText(path, cure))) {
-      if (Array.isArray(line)) properties.put(line[0].trim(), line[1].trim());
+      if (Array.isArray(line)) properties.put(line[0].trim().replace(AS_JVM_FLAG, ''), line[1].trim());
     }
     return properties;
   }

@@ -72,8 +72,20 @@ function takeRequiredSchemes(properties: Properties): string[] {
   return properties.flag('sessionRequireClientSASLAuth') === true ? ['sasl'] : schemes;
 }
 
+/** Ignoring these would let in logins that were turned off, or lock out everybody whom a digest ACL names. */
+function checkDigestKeys(properties: Properties): void {
+  const algorithm = properties.text('DigestAuthenticationProvider.digestAlg') ?? 'SHA1';
+  if (!/^SHA-?1$/i.test(algorithm)) {
+    throw properties.error(`digestAlg is ${algorithm}, which is not supported. Digest logins are hashed with SHA1.`);
+  }
+  if (properties.flag('DigestAuthenticationProvider.enabled') === false) {
+    throw properties.error('Digest logins cannot be turned off. Remove DigestAuthenticationProvider.enabled.');
+  }
+}
+
 /** The zoo.cfg keys of authentication and TLS. */
 export async function takeSecurity(properties: Properties): Promise<Partial<ServerOptions>> {
+  checkDigestKeys(properties);
   const secureClientPort = properties.port('secureClientPort');
   const superIdentities = Object.entries({
     digest: 'DigestAuthenticationProvider.superDigest',

@@ -67,6 +67,16 @@ test('server lines may stand in a dynamic file', async () => {
   });
 });
 
+test('a JVM flag may be pasted as it is', async () => {
+  const flags = '-Dzookeeper.extendedTypesEnabled=true\nzookeeper.enforceQuota=true\n-Djute.maxbuffer=4096';
+  expect(await read(`dataDir=DIR\nclientPort=1\n${flags}`)).toMatchObject({
+    extendedTypesEnabled: true,
+    enforceQuota: true,
+    maxFrameBytes: 4096,
+    warnings: [],
+  });
+});
+
 describe('a JAAS file', () => {
   async function usersOf(text: string) {
     const path = join(scratchDir(), 'jaas.conf');
@@ -84,12 +94,22 @@ describe('a JAAS file', () => {
     expect(await usersOf('')).toEqual({});
   });
 
+  test('may have comments that start with #, as in zoo.cfg', async () => {
+    const text = '# Rünü\nServer {\n a.DigestLoginModule required\n  # user_old="x"\n user_a="#y";\n};';
+    expect(await usersOf(text)).toEqual({ a: '#y' });
+  });
+
+  test('that zoo.cfg does not name is missed aloud', async () => {
+    const { warnings } = await read('dataDir=DIR\nclientPort=1\nauthProvider.1=a.SASLAuthenticationProvider');
+    expect(warnings).toEqual([expect.stringContaining('Nobody can log in by SASL')]);
+  });
+
   test.each([
     ['Server { com.sun.security.auth.module.Krb5LoginModule required; };', /Kerberos is not supported/],
     ['Server { DigestLoginModule required user_a="x; };', /quote is not closed/],
-    ['Server { DigestLoginModule required user_a=“x”; };', /not a JAAS file/],
-    ['Server { DigestLoginModule required user_a="x" }', /not a JAAS file/],
-  ])('%s is refused', (text, message) => expect(usersOf(text)).rejects.toThrow(message));
+    ['Server { DigestLoginModule required user_a=“x”; };', /typographic quotes/],
+    ['Client { };\r\n\r\nServer { DigestLoginModule required user_a="x" }', /line 3: .* not a JAAS section/],
+  ])('%j is refused', (text, message) => expect(usersOf(text)).rejects.toThrow(message));
 });
 
 test.each([
@@ -107,6 +127,8 @@ test.each([
   ['dataDir=DIR\nclientPort=1\nquorum.auth.enableSasl=true', /enableSasl is not supported/],
   ['dataDir=DIR\nclientPort=1\nauthProvider.1=com.example.Mine', /Java class that this server does not have/],
   ['dataDir=DIR\nclientPort=1\nsessionRequireClientSASLAuth=true', /by sasl, which is not set up/],
+  ['dataDir=DIR\nclientPort=1\nDigestAuthenticationProvider.digestAlg=SHA256', /SHA256, which is not supported/],
+  ['dataDir=DIR\nclientPort=1\nDigestAuthenticationProvider.enabled=false', /cannot be turned off/],
   ['dataDir=DIR\nclientPort=1\nserver.1=host', /server\.1 is "host"\. Give one address/],
   ['dataDir=DIR\nclientPort=1\nserver.1=a:1:2\nserver.1=b:1:2', /server\.1 is given twice/],
   ['dataDir=DIR\nclientPort=1\nserver.1=a:1:2\nserver.2=a:1:3', /a:1 twice/],

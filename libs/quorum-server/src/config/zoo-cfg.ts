@@ -11,7 +11,7 @@ const UNSAFE_TO_IGNORE =
 
 export interface ZooCfg {
   readonly options: ServerOptions;
-  /** One line for each key that has no effect. */
+  /** One line for each key that has no effect, or lacks what it needs to have one. */
   readonly warnings: readonly string[];
 }
 
@@ -114,5 +114,10 @@ export async function readZooCfg(path: string): Promise<ZooCfg> {
   );
   if (refused !== undefined)
     throw properties.error(`${refused[0]} is not supported, and is unsafe to ignore. Remove it.`);
-  return { options, warnings: properties.keys('').map((key) => `${path}: ${key} has no effect on this server.`) };
+  const warnings = properties.keys('').map((key) => `${key} has no effect on this server.`);
+  // ZooKeeper finds its JAAS file through a JVM flag, which is easy to leave behind.
+  if (security.saslUsers !== undefined && Object.keys(security.saslUsers).length === 0) {
+    warnings.push('Nobody can log in by SASL. In java.security.auth.login.config, name a JAAS file that has users.');
+  }
+  return { options, warnings: warnings.map((warning) => `${path}: ${warning}`) };
 }

@@ -52,7 +52,7 @@ beforeAll(async () => {
   zkCli.write('create -e /cli\nget -w /cli-watched\n');
   cCli = startProcess(C_CLI, ['--host', servers]);
   await cCli.waitForOutput(/CONNECTED_STATE/);
-  cCli.write('create +e /c\nwexists /c-watched\n');
+  cCli.write('create +e /c\nwexists /c-watched\nget /c-watched\n');
   node = zookeeper.createClient(servers, { spinDelay: 100 });
   node.connect();
   await once(node, 'connected');

@@ -7,11 +7,16 @@ import { run } from '../../support/processes';
 
 const SUITE = '/usr/lib/python3/dist-packages/kazoo/tests';
 
-/** Every module that needs a server, but those for gevent and eventlet, and how many of their tests need no Kerberos. */
+/**
+ * Every module that needs a server, but those for gevent and eventlet, and how many of their tests need no Kerberos.
+ * The parts take about as long as each other, and as the longest single test.
+ */
 const PARTS: [modules: string, tests: number][] = [
-  ['client sasl', 0],
-  ['connection interrupt lease partitioner party queue', 0],
-  ['barrier cache counter election lock watchers', 0],
+  ['client sasl', 114],
+  ['connection', 11],
+  ['partitioner', 8],
+  ['watchers', 22],
+  ['barrier cache counter election interrupt lease lock party queue', 91],
 ];
 
 beforeAll(() =>
@@ -37,9 +42,9 @@ test.concurrent.each(PARTS)(
       TMPDIR: directory.path,
     };
     const options = ['-q', '--timeout=90', '-W', 'ignore', '-p', 'quorate_plugin', '-p', 'no:cacheprovider'];
-    const files = modules.split(' ').map((name) => `test_${name}.py`);
+    const selection = ['-k', 'not GSSAPI', ...modules.split(' ').map((name) => `test_${name}.py`)];
     try {
-      const { code, stdout, stderr } = await run('/usr/bin/python3', ['-m', 'pytest', ...options, ...files], {
+      const { code, stdout, stderr } = await run('/usr/bin/python3', ['-m', 'pytest', ...options, ...selection], {
         cwd: SUITE,
         env,
       });

@@ -1,6 +1,7 @@
 import { Module, type DynamicModule } from '@nestjs/common';
 import { AuditModule } from './audit/audit.module';
 import { AuthModule } from './auth/auth.module';
+import { ChecksModule } from './checks/checks.module';
 import { ConfigModule } from './config/config.module';
 import { Database } from './database/database';
 import { EnsembleModule } from './ensemble/ensemble.module';
@@ -11,8 +12,11 @@ import { OverviewModule } from './overview/overview.module';
 import { Acls } from './platform/acls';
 import { TREE_ID } from './platform/bootstrap';
 import { EnsembleLink } from './platform/ensemble-link';
+import { Leadership } from './platform/leadership';
 import { PlatformKey } from './platform/platform-key';
+import { PrometheusModule } from './prometheus/prometheus.module';
 import { ServicesModule } from './services/services.module';
+import { TimelineModule } from './timeline/timeline.module';
 import { ZnodesModule } from './znodes/znodes.module';
 
 /** What is opened before Nest starts, and closed after it stops. Every module may inject these. */
@@ -29,11 +33,14 @@ export interface Foundations {
   imports: [
     AuditModule,
     AuthModule,
+    ChecksModule,
     ConfigModule,
     EnsembleModule,
     EventsModule,
     OverviewModule,
+    PrometheusModule,
     ServicesModule,
+    TimelineModule,
     ZnodesModule,
   ],
 })
@@ -46,6 +53,7 @@ export class AppModule {
       { provide: Acls, useValue: acls },
       { provide: TREE_ID, useValue: treeId },
       { provide: Database, useValue: database },
+      Leadership,
       LiveEvents,
     ];
     return { module: AppModule, global: true, providers, exports: providers };

@@ -12,6 +12,8 @@ export interface ApiOptions {
   database?: string;
   /** Ties the audit outbox to this database, even if it belongs to another. */
   adoptDatabase?: boolean;
+  /** How long the timeline keeps an event. */
+  timelineDays?: number;
   httpHost: string;
   httpPort: number;
   /** As {@link parseTrustedNetworks} gives them. */

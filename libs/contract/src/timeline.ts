@@ -6,7 +6,7 @@ import { InstanceCounts, InstanceStatus } from './services';
 export const TimelineKind = z.enum(['joined', 'left', 'changed']);
 export type TimelineKind = z.infer<typeof TimelineKind>;
 
-/** `unknown` is a departure that no copy of the API witnessed. */
+/** `unknown` is a departure that the API did not witness, or that ZooKeeper would not explain. */
 export const TimelineCause = z.enum([
   'registered',
   'clean-exit',

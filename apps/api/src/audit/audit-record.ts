@@ -4,6 +4,8 @@ import { shorten } from '../http/api-problem';
 
 /** What the outbox holds of a change until its row is written. */
 export interface AuditRecord extends Omit<AuditRow, 'summary' | 'changeCount'> {
+  /** By default, it names the changed keys. */
+  summary?: string;
   changes?: KeyChange[];
   /** For an outside edit, in place of `changes`: all that the context holds now. Only history knows what it held. */
   entries?: [key: string, value: string][];
@@ -20,7 +22,7 @@ const FIXED_SUMMARIES: Partial<Record<AuditRow['action'], string>> = {
 
 export function detailOf(record: AuditRecord, changes: KeyChange[]): AuditDetail {
   const { id, time, actor, clientAddress, action, target, revision, comment } = record;
-  const summary = FIXED_SUMMARIES[action] ?? summarize(changes);
+  const summary = record.summary ?? FIXED_SUMMARIES[action] ?? summarize(changes);
   const changeCount = changes.length;
   return { id, time, actor, clientAddress, action, target, revision, comment, summary, changeCount, changes };
 }

@@ -1,7 +1,8 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { AuditDetail, AuditQuery, AuditRow, KeyChange, ReleaseQuery } from '@quorate/contract';
-import { LessThan, type EntityTarget, type ObjectLiteral, type SelectQueryBuilder } from 'typeorm';
+import { LessThan, type SelectQueryBuilder } from 'typeorm';
 import { Database } from '../database/database';
+import { insertMissing, pageOfRows, selecting } from '../database/queries';
 import type { Page } from '../http/paging';
 import { TREE_ID } from '../platform/bootstrap';
 import { applyChanges, changesBetween, detailOf, printable, type AuditRecord } from './audit-record';
@@ -41,11 +42,14 @@ export class AuditRepository {
     }
     if (query.since) rows.andWhere('audit.time >= :since', { since: new Date(query.since).toISOString() });
     if (query.until) rows.andWhere('audit.time < :until', { until: new Date(query.until).toISOString() });
-    return this.page(rows, query, [...new Set([query.sort, 'time', 'sequence'])]);
+    return pageOfRows(rows, ROW_FIELDS, query, [...new Set([query.sort, 'time', 'sequence'])], 'actor');
   }
 
   listRevisions(context: string, query: ReleaseQuery): Promise<Page<AuditRow>> {
-    return this.page(this.revisionsOf(context).andWhere('audit.revision > 0'), query, ['revision', 'sequence']);
+    return pageOfRows(this.revisionsOf(context).andWhere('audit.revision > 0'), ROW_FIELDS, query, [
+      'revision',
+      'sequence',
+    ]);
   }
 
   find(id: string): Promise<AuditDetail | undefined> {
@@ -66,40 +70,23 @@ export class AuditRepository {
   }
 
   private async withChanges(rows: SelectQueryBuilder<AuditEntity>): Promise<AuditDetail | undefined> {
-    const row = await selectRow(rows).getRawOne<AuditRow>();
+    const row = await selecting(rows, ROW_FIELDS).getRawOne<AuditRow>();
     if (!row) return undefined;
     const stored = await this.database.source.manager.findOneBy(AuditChangesEntity, { id: row.id });
     return { ...row, changes: stored ? (JSON.parse(stored.changes) as KeyChange[]) : [] };
   }
 
-  private async page(
-    rows: SelectQueryBuilder<AuditEntity>,
-    { page, perPage, order, q }: AuditQuery | ReleaseQuery,
-    sortFields: string[],
-  ): Promise<Page<AuditRow>> {
-    const wanted = q?.trim().toLowerCase();
-    if (wanted) rows.andWhere("audit.search LIKE :q ESCAPE '!'", { q: `%${wanted.replace(/[!%_]/g, '!$&')}%` });
-    const counting = rows.clone().select('COUNT(*)', 'total');
-    const [direction, nulls] = order === 'asc' ? (['ASC', 'NULLS FIRST'] as const) : (['DESC', 'NULLS LAST'] as const);
-    // The two databases put nulls at opposite ends by default.
-    for (const field of sortFields) rows.addOrderBy(`audit.${field}`, direction, field === 'actor' ? nulls : undefined);
-    const skipped = (page - 1) * perPage;
-    const items = await selectRow(rows).offset(skipped).limit(perPage).getRawMany<AuditRow>();
-    // A search that fills no page has read the whole table already, and counting would read it again.
-    const isLastPage = items.length < perPage && (items.length > 0 || page === 1);
-    const total = isLastPage ? skipped + items.length : (await counting.getRawOne<{ total: unknown }>())?.total;
-    return { items, total: Number(total) };
-  }
-
   /** The changes go in first, so that a row is never seen without them. */
   private async insert(details: AuditDetail[]): Promise<void> {
-    await this.insertMissing(
+    await insertMissing(
+      this.database.source,
       AuditChangesEntity,
       details
         .filter(({ changes }) => changes.length > 0)
         .map(({ id, changes }) => ({ id, changes: JSON.stringify(changes) })),
     );
-    await this.insertMissing(
+    await insertMissing(
+      this.database.source,
       AuditEntity,
       details.map(({ changes, ...row }) => {
         const texts = [row.actor, row.action, row.target, row.comment, row.summary, ...changes.map(({ key }) => key)];
@@ -110,12 +97,6 @@ export class AuditRepository {
         };
       }),
     );
-  }
-
-  private async insertMissing(entity: EntityTarget<ObjectLiteral>, rows: ObjectLiteral[]): Promise<void> {
-    if (rows.length === 0) return;
-    const insert = this.database.source.createQueryBuilder().insert().into(entity, Object.keys(rows[0]));
-    await insert.values(rows).orIgnore().updateEntity(false).execute();
   }
 
   private async appendOutsideEdit(record: AuditRecord, entries: [string, string][], revision: number): Promise<void> {
@@ -141,10 +122,4 @@ export class AuditRepository {
     for (const { changes } of later) applyChanges(values, JSON.parse(changes) as KeyChange[]);
     return values;
   }
-}
-
-function selectRow(rows: SelectQueryBuilder<AuditEntity>): SelectQueryBuilder<AuditEntity> {
-  rows.select([]);
-  for (const field of ROW_FIELDS) rows.addSelect(`audit.${field}`, field);
-  return rows;
 }

@@ -34,7 +34,8 @@ export class AddressGuard {
     const addresses = family === 0 ? await this.lookUp(host) : [{ address: host, family }];
     for (const { address } of addresses) {
       const objection = objectionTo(address);
-      if (objection) throw new RefusedAddress(`${family === 0 ? `${host} resolves to ${address}, which` : host} is ${objection}`);
+      if (objection)
+        throw new RefusedAddress(`${family === 0 ? `${host} resolves to ${address}, which` : host} is ${objection}`);
     }
     return addresses;
   }

@@ -43,7 +43,9 @@ export async function probe(guard: AddressGuard, settings: Probe, target: Target
     if (error instanceof RefusedAddress) return `it was not sent, because ${error.message}`;
     const { code = 'an unknown error' } = error as NodeJS.ErrnoException;
     if (OWN_FAULTS.includes(code)) throw error;
-    return FAILURES[code] ?? (code.startsWith('HPE_') ? 'the answer is not HTTP' : `the connection failed with ${code}`);
+    return (
+      FAILURES[code] ?? (code.startsWith('HPE_') ? 'the answer is not HTTP' : `the connection failed with ${code}`)
+    );
   } finally {
     clearTimeout(timer);
     done.abort();
@@ -51,7 +53,12 @@ export async function probe(guard: AddressGuard, settings: Probe, target: Target
 }
 
 /** The signal closes the socket, however the attempt ends. */
-async function attempt(guard: AddressGuard, { kind, path }: Probe, target: Target, signal: AbortSignal): Promise<string | null> {
+async function attempt(
+  guard: AddressGuard,
+  { kind, path }: Probe,
+  target: Target,
+  signal: AbortSignal,
+): Promise<string | null> {
   const host = target.address.replace(/^\[(.*)\]$/, '$1');
   const addresses = await guard.resolve(host);
   signal.throwIfAborted();

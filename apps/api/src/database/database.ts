@@ -3,9 +3,11 @@ import { join } from 'node:path';
 import { DataSource, MigrationExecutor, type DataSourceOptions } from 'typeorm';
 import { AuditChangesEntity, AuditEntity, ConfigCheckpointEntity } from '../audit/audit.entities';
 import type { ApiOptions } from '../options';
+import { TimelineEntity, TimelineStateEntity } from '../timeline/timeline.entities';
 import { CreateAuditLog } from './create-audit-log.migration';
+import { CreateTimeline } from './create-timeline.migration';
 
-const MIGRATIONS = [CreateAuditLog];
+const MIGRATIONS = [CreateAuditLog, CreateTimeline];
 const POSTGRES_TIMEOUT_MS = 10_000;
 /** Any number will do, as long as every copy of the API takes the same one. */
 const POSTGRES_MIGRATION_LOCK = 0x71756f72;
@@ -31,7 +33,7 @@ export class Database {
     try {
       source = new DataSource({
         ...(url ? await postgres(url) : await sqlite(location)),
-        entities: [AuditEntity, AuditChangesEntity, ConfigCheckpointEntity],
+        entities: [AuditEntity, AuditChangesEntity, ConfigCheckpointEntity, TimelineEntity, TimelineStateEntity],
         migrations: MIGRATIONS,
       });
       await source.initialize();

@@ -26,8 +26,9 @@ export class EnsembleService {
     const sessions = new Map<string | null, Session>(
       inspected.map((session) => [session.id, { ...session, instances: [], own: session.id === ownId }]),
     );
-    for (const { instances } of services.values()) {
-      for (const { service, id, sessionId } of instances.values()) {
+    for (const { rows } of services.values()) {
+      for (const { instance } of rows.values()) {
+        const { service, id, sessionId } = instance;
         const shown = sessions.get(sessionId)?.instances;
         if (shown && shown.length < MAX_INSTANCES_SHOWN) shown.push({ service, id });
       }

@@ -6,6 +6,13 @@ import type { InspectedSession, Inspector } from './inspector';
 const ANSWER_TIMEOUT_MS = 2000;
 const REFUSAL = 'is not executed because it is not in the whitelist';
 
+/** What a session's current connection has sent. */
+export interface Traffic {
+  /** In packets. */
+  received: number;
+  timeoutMs: number;
+}
+
 /** Asks each member in the connect string with four-letter words. */
 export class ZooKeeperInspector implements Inspector {
   readonly engine = 'zookeeper';
@@ -15,6 +22,19 @@ export class ZooKeeperInspector implements Inspector {
   members(): Promise<Member[]> {
     return Promise.all(
       this.addresses.map(async (member) => parseSrvr(formatAddress(member), await ask(member, 'srvr'))),
+    );
+  }
+
+  /** By session id. Null unless every member tells, since a session that is left out would seem silent. */
+  async traffic(): Promise<Map<string, Traffic> | null> {
+    const answers = await Promise.all(this.addresses.map((member) => ask(member, 'cons')));
+    if (answers.some((answer) => answer === null || answer.includes(REFUSAL))) return null;
+    const connections = answers.join('\n').matchAll(/\brecved=(\d+),.*\bsid=(0x[0-9a-f]+),.*\bto=(\d+)/g);
+    return new Map(
+      Array.from(connections, ([, received, id, timeout]) => [
+        id,
+        { received: Number(received), timeoutMs: Number(timeout) },
+      ]),
     );
   }
 

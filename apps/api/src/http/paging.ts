@@ -14,7 +14,7 @@ export interface Page<Item> {
 type Sortable = string | number | null;
 
 /** Orders text as people do: `node-2` before `node-10`, whatever the case. */
-const { compare: compareText } = new Intl.Collator('en', { numeric: true });
+export const { compare: compareText } = new Intl.Collator('en', { numeric: true });
 
 function compare(a: Sortable, b: Sortable): number {
   if (a === null || b === null) return Number(b === null) - Number(a === null);
@@ -41,7 +41,7 @@ export function pageOf<Field extends string, Item extends Record<Field, Sortable
 }
 
 /** The first `count` items in this order. Comparing text is costly, and most items need only one comparison here. */
-function firstOf<Item>(items: Item[], count: number, order: (a: Item, b: Item) => number): Item[] {
+export function firstOf<Item>(items: Item[], count: number, order: (a: Item, b: Item) => number): Item[] {
   let kept: Item[] = [];
   let last: Item | undefined;
   for (const item of items) {

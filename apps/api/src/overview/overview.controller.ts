@@ -15,7 +15,7 @@ export class OverviewController {
 
   @Get('overview')
   @Allow('ensemble:read')
-  @ApiOperation({ summary: 'Count services, instances and contexts, and report gaps in the ACLs' })
+  @ApiOperation({ summary: 'Tell what is unhealthy now, count services and contexts, and report gaps in the ACLs' })
   @ApiOkResponse({ standardSchema: Overview })
   get(): Promise<Overview> {
     return this.overview.get();

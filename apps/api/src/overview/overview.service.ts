@@ -1,13 +1,16 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { InstanceCounts, type Overview } from '@quorate/contract';
+import type { Overview } from '@quorate/contract';
 import { ConfigService } from '../config/config.service';
 import { Database } from '../database/database';
 import { INSPECTOR, type Inspector } from '../ensemble/inspector';
+import { pageOf } from '../http/paging';
 import { Acls } from '../platform/acls';
-import { NO_INSTANCES, Registry } from '../services/registry';
+import { searchInstances } from '../services/instance-search';
+import { Registry } from '../services/registry';
 import { AclGaps } from './acl-gaps';
 
-const COUNTS = InstanceCounts.keyof().options;
+const WORST_SERVICES = { page: 1, perPage: 20, sort: 'trouble', order: 'desc' } as const;
+const WORST_INSTANCES = { page: 1, perPage: 50, sort: 'status', order: 'asc', status: 'not-up' } as const;
 
 @Injectable()
 export class OverviewService {
@@ -22,18 +25,17 @@ export class OverviewService {
 
   async get(): Promise<Overview> {
     const [services, contexts] = await Promise.all([this.registry.current(), this.config.contexts()]);
-    const instances = { ...NO_INSTANCES };
-    for (const { summary } of services.values()) for (const count of COUNTS) instances[count] += summary[count];
+    const troubled = Array.from(services.values(), ({ summary }) => summary).filter(({ trouble }) => trouble > 0);
     return {
       engine: this.inspector.engine,
       database: this.database.kind,
       trustedNetworks: [...this.acls.trustedNetworks],
       serviceCount: services.size,
-      instances,
+      instances: this.registry.counts,
       suspectMarks: this.inspector.engine === 'quorate',
-      troubledServiceCount: 0,
-      troubledServices: [],
-      troubledInstances: [],
+      troubledServiceCount: troubled.length,
+      troubledServices: pageOf(troubled, WORST_SERVICES, () => []).items,
+      troubledInstances: searchInstances(this.registry.inOrder, WORST_INSTANCES).items,
       contextCount: contexts.length,
       warnings: await this.gaps.describe(),
     };

@@ -39,6 +39,10 @@ export class Acls {
   }
 }
 
+export async function aclOf(client: Client, path: string): Promise<Acl[]> {
+  return (await client.getAcl(path)).acl;
+}
+
 /** The ACL that stock clients give by default. */
 export function isOpen(acl: readonly Acl[]): boolean {
   return acl.length === 1 && worldPermissions(acl) === All;

@@ -6,6 +6,7 @@ import type { ApiOptions } from '../options';
 import { Acls, isOpen, type NodeKind } from './acls';
 import type { PlatformKey } from './platform-key';
 import { ignoring, PRIVATE_FOLDERS, readJson, TRUST_PATH } from './private-nodes';
+import { openRegistryRoots } from './registry-roots';
 
 /** The version of the layout below the private root. */
 const FORMAT = 1;
@@ -48,6 +49,7 @@ export async function bootstrap(
   }
   if (options.ownsEnsemble && isOpen((await client.getAcl('/')).acl)) await client.setAcl('/', acls.of('folder'));
   await applyTrust(client, acls);
+  await openRegistryRoots(client, acls);
   return { acls, treeId };
 }
 

@@ -12,8 +12,20 @@ export const STAGED_PATH = `${PLATFORM_ROOT}/staged`;
 export const REVISIONS_PATH = `${PLATFORM_ROOT}/revisions`;
 export const USERS_PATH = `${PLATFORM_ROOT}/users`;
 export const LOGINS_PATH = `${PLATFORM_ROOT}/logins`;
+/** Each service's health check. */
+export const CHECKS_PATH = `${PLATFORM_ROOT}/checks`;
+/** Where the copies of the API elect the one that runs the checks and writes the timeline. */
+export const ELECTION_PATH = `${PLATFORM_ROOT}/election`;
 
-export const PRIVATE_FOLDERS = [OUTBOX_PATH, STAGED_PATH, REVISIONS_PATH, USERS_PATH, LOGINS_PATH];
+export const PRIVATE_FOLDERS = [
+  CHECKS_PATH,
+  ELECTION_PATH,
+  OUTBOX_PATH,
+  STAGED_PATH,
+  REVISIONS_PATH,
+  USERS_PATH,
+  LOGINS_PATH,
+];
 
 export interface Versioned<Value> {
   value: Value;

@@ -1,23 +1,34 @@
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
-import { hex, TreeCache, type NodeData, type TreeChange } from '@quorate/client';
-import type { Instance, InstanceCounts, Service } from '@quorate/contract';
-import { instancePath, parseInstance, SERVICES_ROOT } from '@quorate/sdk';
+import { TreeCache, type TreeChange } from '@quorate/client';
+import type { Check, InstanceCounts } from '@quorate/contract';
+import { RegistryView, type RegistryUpdate } from '@quorate/sdk';
 import { LiveEvents } from '../events/live-events';
+import { compareText } from '../http/paging';
 import { EnsembleLink } from '../platform/ensemble-link';
+import { CHECKS_PATH } from '../platform/private-nodes';
 import { RegistrationFence } from './registration-fence';
+import { ServiceEntry } from './service-entry';
+import { NO_INSTANCES } from './service-summary';
 
-export const NO_INSTANCES: InstanceCounts = { total: 0, up: 0, suspect: 0, unhealthy: 0, draining: 0 };
-
-export interface RegisteredService {
-  summary: Service;
-  instances: Map<string, Instance>;
+export interface EntryChange {
+  /** It may have ceased to exist with this change. */
+  readonly entry: ServiceEntry;
+  /** The instances that came, went or changed, and all others for which the change matters. */
+  readonly ids: readonly string[];
+  /** Whether it was found by reading everything, so that nobody saw how it came about. */
+  readonly afterGap: boolean;
 }
+
+const COUNTS = Object.keys(NO_INSTANCES) as (keyof InstanceCounts)[];
 
 /** Every service and instance, fed by watches. Each change costs one read and one parse, whatever the size. */
 @Injectable()
 export class Registry implements OnModuleInit, OnModuleDestroy {
-  private tree!: TreeCache;
-  private readonly services = new Map<string, RegisteredService>();
+  private view!: RegistryView;
+  private checks!: TreeCache;
+  private readonly entries = new Map<string, ServiceEntry>();
+  private sorted: ServiceEntry[] | undefined;
+  private readonly listeners = new Set<(change: EntryChange) => void>();
 
   constructor(
     private readonly link: EnsembleLink,
@@ -26,91 +37,90 @@ export class Registry implements OnModuleInit, OnModuleDestroy {
   ) {}
 
   async onModuleInit(): Promise<void> {
-    const onChange = (changes: readonly TreeChange[], tree: TreeCache): void => {
-      for (const change of changes) this.apply(change, tree);
-    };
-    this.tree = await this.link.run(() => TreeCache.open(this.link.client, SERVICES_ROOT, { depth: 2, onChange }));
+    const { link } = this;
+    this.view = await link.run(() =>
+      RegistryView.open(link.client, { consumers: true, onChange: (update) => this.apply(update) }),
+    );
+    this.checks = await link.run(() =>
+      TreeCache.open(link.client, CHECKS_PATH, { depth: 1, onChange: (changes) => this.applyChecks(changes) }),
+    );
   }
 
   onModuleDestroy(): void {
-    this.tree?.close();
+    this.view?.close();
+    this.checks?.close();
   }
 
-  /** By name, with every registration that was acknowledged before now. */
-  async current(): Promise<ReadonlyMap<string, RegisteredService>> {
-    await this.link.run(() => this.tree.sync());
-    return this.services;
+  /** By name, with every change that was acknowledged before now. */
+  async current(): Promise<ReadonlyMap<string, ServiceEntry>> {
+    await this.link.run(() => Promise.all([this.view.sync(), this.checks.sync()]));
+    return this.entries;
+  }
+
+  /** By name, as last seen. */
+  get services(): ReadonlyMap<string, ServiceEntry> {
+    return this.entries;
+  }
+
+  /** In the order of their names, as last seen. */
+  get inOrder(): readonly ServiceEntry[] {
+    return (this.sorted ??= [...this.entries.values()].sort((a, b) => compareText(a.name, b.name)));
+  }
+
+  /** Of all services together, as last seen. */
+  get counts(): InstanceCounts {
+    const counts = { ...NO_INSTANCES };
+    for (const { summary } of this.entries.values()) for (const count of COUNTS) counts[count] += summary[count];
+    return counts;
   }
 
   /** The znodes that the API may not read. */
   get denied(): ReadonlySet<string> {
-    return this.tree.denied;
+    return this.view.denied;
   }
 
-  private apply({ path, before, after }: TreeChange, tree: TreeCache): void {
-    const [, name, id] = path.slice(SERVICES_ROOT.length).split('/') as (string | undefined)[];
-    if (name === undefined) return;
-    const exists = after !== undefined || tree.denied.has(path);
-    if (after?.stat.aversion === 0 && after.stat.czxid !== before?.stat.czxid) this.fence.consider(path);
-    this.events.changed('services', name);
-
-    const service = this.services.get(name) ?? {
-      summary: {
-        id: name,
-        name,
-        ...NO_INSTANCES,
-        flavours: [],
-        flags: [],
-        fallingBack: false,
-        check: null,
-        consumerCount: 0,
-        overrideCount: 0,
-        trouble: 0,
-      },
-      instances: new Map(),
-    };
-    if (id !== undefined) replace(service, id, exists ? instanceOf(name, id, after) : undefined);
-    if (service.instances.size > 0 || tree.children(SERVICES_ROOT).has(name)) this.services.set(name, service);
-    else this.services.delete(name);
+  /** Tells of all that there is now, as if after a gap, and then of each change until the signal aborts. */
+  follow(listener: (change: EntryChange) => void, signal?: AbortSignal): void {
+    for (const entry of this.entries.values()) listener({ entry, ids: [...entry.rows.keys()], afterGap: true });
+    this.listeners.add(listener);
+    signal?.addEventListener('abort', () => this.listeners.delete(listener));
   }
-}
 
-function replace({ summary, instances }: RegisteredService, id: string, instance: Instance | undefined): void {
-  const previous = instances.get(id);
-  if (previous) summary[previous.status]--;
-  if (instance) {
-    summary[instance.status]++;
-    instances.set(id, instance);
-  } else {
-    instances.delete(id);
+  /** By name, as last seen, including services of which only a failed check or a suspect mark is left. */
+  get views(): RegistryView['services'] {
+    return this.view.services;
   }
-  summary.total = instances.size;
-}
 
-/** `node` is undefined if its ACL shuts the API out. */
-function instanceOf(service: string, id: string, node: NodeData | undefined): Instance {
-  const parsed = node ? parseInstance(service, id, node) : { problem: 'its ACL shuts the platform out' };
-  const good = 'problem' in parsed ? undefined : parsed;
-  return {
-    id,
-    service,
-    address: good?.address ?? null,
-    port: good?.port ?? null,
-    status: good?.status ?? 'unhealthy',
-    secure: good?.secure ?? false,
-    cause: null,
-    reason: null,
-    since: null,
-    flavour: null,
-    flags: [],
-    weight: 1,
-    override: null,
-    rewritten: false,
-    persistent: !node?.stat.ephemeralOwner,
-    metadata: good?.metadata ?? {},
-    registeredAt: new Date(good?.registeredAt ?? node?.stat.ctime ?? Date.now()).toISOString(),
-    sessionId: node?.stat.ephemeralOwner ? hex(node.stat.ephemeralOwner) : null,
-    path: instancePath(service, id),
-    problem: 'problem' in parsed ? parsed.problem : null,
-  };
+  private apply({ services, znodes, afterGap }: RegistryUpdate): void {
+    for (const { path, before, after } of znodes) {
+      if (after?.stat.aversion === 0 && after.stat.czxid !== before?.stat.czxid) this.fence.consider(path);
+    }
+    const stats = new Map(znodes.map(({ path, after }) => [path, after?.stat]));
+    for (const change of services) {
+      const entry = this.entryOf(change.service.name);
+      const ids = entry.apply(change, stats, afterGap ? null : Date.now());
+      this.announce(entry, change.fallbackChanged ? [...new Set([...ids, ...entry.rows.keys()])] : ids, afterGap);
+    }
+  }
+
+  private applyChecks(changes: readonly TreeChange[]): void {
+    for (const { path, after } of changes) {
+      if (path === CHECKS_PATH) continue;
+      const entry = this.entryOf(path.slice(CHECKS_PATH.length + 1));
+      entry.check = after && (JSON.parse(after.data.toString()) as Check);
+      this.announce(entry, [...entry.rows.keys()], false);
+    }
+  }
+
+  private entryOf(name: string): ServiceEntry {
+    return this.entries.get(name) ?? new ServiceEntry(name);
+  }
+
+  private announce(entry: ServiceEntry, ids: string[], afterGap: boolean): void {
+    if (entry.exists !== this.entries.has(entry.name)) this.sorted = undefined;
+    if (entry.exists) this.entries.set(entry.name, entry);
+    else this.entries.delete(entry.name);
+    this.events.changed('services', entry.name);
+    for (const listener of this.listeners) listener({ entry, ids, afterGap });
+  }
 }

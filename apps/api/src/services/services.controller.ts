@@ -1,6 +1,6 @@
 import { Controller, Get, Param, Query } from '@nestjs/common';
 import { ApiOkResponse, ApiOperation } from '@nestjs/swagger';
-import { Instance, InstanceQuery, Service, ServiceQuery } from '@quorate/contract';
+import { Consumer, ConsumerQuery, Service, ServiceQuery } from '@quorate/contract';
 import { Allow } from '../auth/access';
 import { AnswersPage, type Page } from '../http/paging';
 import { ServicesService } from './services.service';
@@ -24,13 +24,13 @@ export class ServicesController {
     return this.services.get(name);
   }
 
-  @Get(':name/instances')
-  @ApiOperation({ summary: "List a service's instances" })
-  @AnswersPage(Instance)
-  listInstances(
+  @Get(':name/consumers')
+  @ApiOperation({ summary: "List a service's subscribers" })
+  @AnswersPage(Consumer)
+  listConsumers(
     @Param('name') name: string,
-    @Query({ schema: InstanceQuery }) query: InstanceQuery,
-  ): Promise<Page<Instance>> {
-    return this.services.listInstances(name, query);
+    @Query({ schema: ConsumerQuery }) query: ConsumerQuery,
+  ): Promise<Page<Consumer>> {
+    return this.services.listConsumers(name, query);
   }
 }

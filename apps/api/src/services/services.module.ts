@@ -1,12 +1,27 @@
 import { Module } from '@nestjs/common';
+import { AuditModule } from '../audit/audit.module';
+import { InstancesController } from './instances.controller';
+import { OverridesService } from './overrides.service';
+import { PersistentInstances } from './persistent-instances.service';
 import { RegistrationFence } from './registration-fence';
 import { Registry } from './registry';
+import { RegistryWriter } from './registry-writer';
+import { Rewriter } from './rewriter';
 import { ServicesController } from './services.controller';
 import { ServicesService } from './services.service';
 
 @Module({
-  controllers: [ServicesController],
-  providers: [RegistrationFence, Registry, ServicesService],
-  exports: [Registry],
+  imports: [AuditModule],
+  controllers: [InstancesController, ServicesController],
+  providers: [
+    OverridesService,
+    PersistentInstances,
+    RegistrationFence,
+    Registry,
+    RegistryWriter,
+    Rewriter,
+    ServicesService,
+  ],
+  exports: [Registry, RegistryWriter],
 })
 export class ServicesModule {}

@@ -1,0 +1,37 @@
+import type { CheckSettings } from '@quorate/contract';
+import type { Log } from '../options';
+import { AddressGuard } from './address-guard';
+import { probe, type Target } from './probe';
+
+/** Each holds a socket, which the API's own clients need too. */
+const MAX_PROBES_AT_ONCE = 500;
+const WARN_EVERY_MS = 60_000;
+
+/** Sends probes, a bounded number at a time. */
+export class Prober {
+  private readonly guard = new AddressGuard();
+  /** In order of arrival, and at most one for each instance. */
+  private readonly waiting = new Set<() => void>();
+  private running = 0;
+  private warnedAt = -Infinity;
+
+  constructor(private readonly log: Log) {}
+
+  /** Gives null for a pass, how it failed, or undefined if no probe was made. */
+  async probe(check: CheckSettings, target: Target, isWanted: () => boolean): Promise<string | null | undefined> {
+    if (this.running < MAX_PROBES_AT_ONCE) this.running++;
+    else await new Promise<void>((resolve) => this.waiting.add(resolve));
+    try {
+      return isWanted() ? await probe(this.guard, check, target) : undefined;
+    } catch (error) {
+      if (performance.now() - this.warnedAt < WARN_EVERY_MS) return undefined;
+      this.warnedAt = performance.now();
+      this.log('warn', `Cannot send checks, so their verdicts stay as they are: ${(error as Error).message}`);
+      return undefined;
+    } finally {
+      const [next] = this.waiting;
+      if (this.waiting.delete(next)) next();
+      else this.running--;
+    }
+  }
+}

@@ -1,0 +1,44 @@
+import type { ListQuery } from '@quorate/contract';
+import type { DataSource, EntityTarget, ObjectLiteral, SelectQueryBuilder } from 'typeorm';
+import type { Page } from '../http/paging';
+
+/** Skips the rows that are there already. */
+export async function insertMissing(
+  source: DataSource,
+  entity: EntityTarget<ObjectLiteral>,
+  rows: ObjectLiteral[],
+): Promise<void> {
+  if (rows.length === 0) return;
+  const insert = source.createQueryBuilder().insert().into(entity, Object.keys(rows[0]));
+  await insert.values(rows).orIgnore().updateEntity(false).execute();
+}
+
+export function selecting<Rows extends SelectQueryBuilder<ObjectLiteral>>(rows: Rows, fields: string[]): Rows {
+  rows.select([]);
+  for (const field of fields) rows.addSelect(`${rows.alias}.${field}`, field);
+  return rows;
+}
+
+/** Searches, sorts and cuts a table that has a column `search`, in lower case. */
+export async function pageOfRows<Row>(
+  rows: SelectQueryBuilder<ObjectLiteral>,
+  fields: string[],
+  { page, perPage, order, q }: ListQuery,
+  sortFields: string[],
+  nullableField?: string,
+): Promise<Page<Row>> {
+  const { alias } = rows;
+  const wanted = q?.trim().toLowerCase();
+  if (wanted) rows.andWhere(`${alias}.search LIKE :q ESCAPE '!'`, { q: `%${wanted.replace(/[!%_]/g, '!$&')}%` });
+  const counting = rows.clone().select('COUNT(*)', 'total');
+  const [direction, nulls] = order === 'asc' ? (['ASC', 'NULLS FIRST'] as const) : (['DESC', 'NULLS LAST'] as const);
+  // The two databases put nulls at opposite ends by default.
+  for (const field of sortFields)
+    rows.addOrderBy(`${alias}.${field}`, direction, field === nullableField ? nulls : undefined);
+  const skipped = (page - 1) * perPage;
+  const items = await selecting(rows, fields).offset(skipped).limit(perPage).getRawMany<Row>();
+  // A search that fills no page has read the whole table already, and counting would read it again.
+  const isLastPage = items.length < perPage && (items.length > 0 || page === 1);
+  const total = isLastPage ? skipped + items.length : (await counting.getRawOne<{ total: unknown }>())?.total;
+  return { items, total: Number(total) };
+}

@@ -51,6 +51,16 @@ export function describeOutages(startServer: () => Promise<TestServer>): void {
     expect((await anonymous.exists(`/config/${mode}/key`))?.version).toBe(0);
   });
 
+  it('acknowledges a persistent instance, added and audited once, when a broken connection loses the answer', async () => {
+    proxy.muteOn = 'db.test';
+    const answer = platform.send('POST', '/services/db/instances', { id: 'main', address: 'db.test', port: 5432 });
+    await waitUntil('the multi is sent', () => proxy.mode === 'mute');
+    await waitUntil('it is committed', () => anonymous.exists('/services/db/main'));
+    proxy.cut();
+    expect((await answer).status).toBe(201);
+    expect(await platform.get('/audit?target=db/main')).toMatchObject([{ action: 'instance.add' }]);
+  });
+
   it('says what it cannot know during an outage, and catches up on a new session', async () => {
     const ownSession = async () => (await platform.get('/sessions')).find(({ own }: Session) => own).id;
     const sessionBefore = await ownSession();
@@ -63,6 +73,8 @@ export function describeOutages(startServer: () => Promise<TestServer>): void {
     expect((await answer).body).toMatchObject({ status: 504, code: 'outcome-unknown' });
     expect((await platform.publish('refused', { baseRevision: 0, set: { a: '1' } })).status).toBe(503);
     expect((await platform.request('/services/orders/instances')).status).toBe(503);
+    expect((await platform.request('/prometheus/targets')).status).toBe(503);
+    expect((await platform.request('/timeline')).status).toBe(200);
     expect((await platform.request('/audit', { headers: login })).status).toBe(200);
     expect((await fetch(`${platform.url}/readyz`)).status).toBe(503);
     expect((await fetch(`${platform.url}/healthz`)).status).toBe(200);

@@ -61,7 +61,7 @@ export function describeRegistry(engine: Engine, startServer: () => Promise<Test
       expect(await platform.get('/services/mixed')).toMatchObject({ total: 4, up: 1, draining: 1, unhealthy: 2 });
       expect(await platform.get('/services/mixed/instances?status=unhealthy')).toMatchObject([
         { id: 'garbage', problem: 'its data is not a JSON object' },
-        { id: 'hidden', problem: 'its ACL shuts the platform out' },
+        { id: 'hidden', problem: 'its ACL does not let it be read' },
       ]);
       expect(await ids('/services?status=draining')).toEqual(['mixed']);
       expect(Overview.parse(await platform.get('/overview')).warnings).toEqual([

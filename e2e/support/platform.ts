@@ -7,6 +7,7 @@ import type { LiveEvent } from '@quorate/contract';
 import { PlatformKey } from '../../apps/api/src/platform/platform-key';
 import { built, type TempDir, tempDir } from './files';
 import { type Child, startNode } from './processes';
+import { waitUntil } from './wait';
 
 export interface PlatformOptions {
   /** An ensemble to run on. Without it, the platform runs its embedded member. */
@@ -102,6 +103,25 @@ export class Platform {
     const { status, body } = await this.request(path);
     if (status !== 200) throw new Error(`GET ${path} answered ${status}: ${body?.detail}`);
     return body;
+  }
+
+  send(method: string, path: string, body?: object): Promise<Answer> {
+    return this.request(path, { method, body: body && JSON.stringify(body) });
+  }
+
+  /** The body of a change that must succeed. */
+  async change(method: string, path: string, body?: object): Promise<Answer['body']> {
+    const answer = await this.send(method, path, body);
+    if (answer.status >= 300) throw new Error(`${method} ${path} answered ${answer.status}: ${answer.body?.detail}`);
+    return answer.body;
+  }
+
+  /** Waits until the body of a GET matches. */
+  async shows(path: string, expected: object): Promise<void> {
+    await waitUntil(`GET ${path} matches`, async () => {
+      expect(await this.get(path)).toMatchObject(expected);
+      return true;
+    });
   }
 
   publish(context: string, release: object): Promise<Answer> {

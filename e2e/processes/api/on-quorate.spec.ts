@@ -1,4 +1,5 @@
 import { describeConfig } from '../../suites/api-config';
+import { describeHealth } from '../../suites/api-health';
 import { describeOutages } from '../../suites/api-outages';
 import { describeRegistry } from '../../suites/api-registry';
 import { startQuorumServer } from '../../support/server';
@@ -6,5 +7,6 @@ import { startQuorumServer } from '../../support/server';
 describe("the API on Quorate's server", () => {
   describe('config', () => describeConfig(startQuorumServer));
   describe('registry', () => describeRegistry('quorate', startQuorumServer));
+  describe('health', () => describeHealth('quorate', startQuorumServer));
   describe('outages', () => describeOutages(startQuorumServer));
 });

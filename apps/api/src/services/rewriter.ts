@@ -1,5 +1,5 @@
 import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { ClientError, hasCode, isConnectionError } from '@quorate/client';
+import { ClientError, isConnectionError } from '@quorate/client';
 import { LiveEvents } from '../events/live-events';
 import { OPTIONS, type ApiOptions } from '../options';
 import { Backlog } from '../platform/backlog';
@@ -75,11 +75,12 @@ export class Rewriter implements OnApplicationBootstrap, OnModuleDestroy {
       await this.link.client.setData(path, data, { version });
       return undefined;
     } catch (error) {
+      const code = error instanceof ClientError ? error.code : undefined;
       // Whoever was first has fired the watch, which brings the node back here.
-      if (hasCode(error, 'BadVersion', 'NoNode')) return undefined;
-      if (hasCode(error, 'NoAuth')) return 'the ACL of its node does not let the platform write';
-      if (!(error instanceof ClientError) || isConnectionError(error) || hasCode(error, 'Closed')) throw error;
-      return `its node cannot be written (${error.code})`;
+      if (code === 'BadVersion' || code === 'NoNode') return undefined;
+      if (code === 'NoAuth') return 'the ACL of its node does not let the platform write';
+      if (code === undefined || code === 'Closed' || isConnectionError(error)) throw error;
+      return `its node cannot be written (${code})`;
     }
   }
 }

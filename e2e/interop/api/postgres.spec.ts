@@ -1,5 +1,9 @@
+import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
-import { AuditRow } from '@quorate/contract';
+import { connect, LeaderElection } from '@quorate/client';
+import { AuditRow, Chart } from '@quorate/contract';
+import { QUICK } from '../../suites/api-checks';
+import { put, startBackend, stockJson } from '../../suites/api-instances';
 import { ReleaseStream } from '../../suites/api-release-stream';
 import { type TempDir, tempDir } from '../../support/files';
 import { Platform } from '../../support/platform';
@@ -67,6 +71,59 @@ describe('two copies of the API on one PostgreSQL', () => {
       { actor: null },
       { actor: 'admin-token' },
     ]);
+  });
+
+  it('run each check once, and hand the checks and the timeline on when the one that leads stops', async () => {
+    const backend = await startBackend();
+    const platform = await copies[0].connectAsPlatform(join(keyDir.path, 'platform.key'));
+    try {
+      const [leader] = await new LeaderElection(platform, '/quorate/election', 'onlooker').candidates();
+      const [first, second] = leader.endsWith(copies[0].dataDir) ? copies : copies.toReversed();
+      const add = (service: string) =>
+        second.change('POST', `/services/${service}/instances`, { id: 'i', address: '127.0.0.1', port: backend.port });
+      await add('web');
+      await second.change('PUT', '/services/web/check', { kind: 'http', path: '/often', ...QUICK });
+      await add('rare');
+      await second.change('PUT', '/services/rare/check', { kind: 'http', path: '/rarely', intervalMs: 3_600_000 });
+      backend.status = 500;
+      await second.shows('/timeline?service=web', [{ to: 'unhealthy' }, { kind: 'joined' }]);
+      // A first probe is due within 5 seconds, which is 50 of the others.
+      await waitUntil('any copy would have sent its probe', () => backend.requests.length > 60);
+      expect(backend.requests.filter((path) => path === '/rarely')).toHaveLength(1);
+
+      await first.kill('SIGTERM');
+      backend.status = 200;
+      await second.shows('/timeline?service=web', [{ to: 'up' }, { to: 'unhealthy' }, { kind: 'joined' }]);
+      const { buckets } = Chart.parse(await second.get('/timeline/chart?service=web'));
+      expect([buckets[0].instances.total, buckets.at(-1)?.instances.up]).toEqual([0, 1]);
+      for (const service of ['web', 'rare']) await second.change('DELETE', `/services/${service}/check`);
+      await first.start();
+    } finally {
+      await Promise.all([platform.close(), backend.stop()]);
+    }
+  });
+
+  it('keep the events of an outage of PostgreSQL, whatever text they hold, and prune old ones', async () => {
+    const client = await connect(server.connectString);
+    const service = randomBytes(2000).toString('hex');
+    const eventsOf = (copy: Platform) =>
+      copy.shows(`/timeline?service=${service}`, [{ kind: 'left' }, { to: 'draining' }]);
+    try {
+      postgres.crash();
+      await put(client, `/services/${service}/i`, stockJson(8080, { instance_status: 'a\0b' }));
+      for (const copy of copies) await copy.get('/services');
+      await client.delete(`/services/${service}/i`);
+      expect((await copies[0].request('/timeline')).body).toMatchObject({ status: 503, code: 'unavailable' });
+    } finally {
+      postgres.resume();
+      await client.close();
+    }
+    await eventsOf(copies[0]);
+
+    postgres.query(`UPDATE timeline SET time = time - ${31 * 86_400_000} WHERE service = 'web'`);
+    for (const copy of copies) await copy.restart();
+    await copies[0].shows('/timeline?service=web', []);
+    await eventsOf(copies[1]);
   });
 
   it('go on publishing while PostgreSQL is down, and leave exactly one row for each release', async () => {

@@ -1,4 +1,4 @@
-import { LeaderElection } from '@quorate/client';
+import { childPath, LeaderElection } from '@quorate/client';
 import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { once } from 'node:events';
 import { hostname } from 'node:os';
@@ -40,8 +40,9 @@ export class Leadership implements OnApplicationBootstrap, OnModuleDestroy {
 
   private async campaign(): Promise<void> {
     const { signal } = this.stopping;
-    const id = `${hostname()}:${process.pid}`;
+    const id = `${hostname()}:${this.options.dataDir}`;
     const election = new LeaderElection(this.link.client, ELECTION_PATH, id, { acl: this.acls.of('private') });
+    await this.dismissPredecessor(id).catch(() => undefined);
     while (!signal.aborted) {
       try {
         await election.run((hold) => this.serve(AbortSignal.any([hold.signal, signal])), { signal });
@@ -50,6 +51,18 @@ export class Leadership implements OnApplicationBootstrap, OnModuleDestroy {
         this.options.log('warn', `Cannot stand for running the checks, and will retry: ${(error as Error).message}`);
         await pause(RETRY_MS, undefined, { signal }).catch(() => undefined);
       }
+    }
+  }
+
+  /**
+   * A process that crashed on this host and data directory would keep its place until its session expires. If it
+   * lives after all, the loss of its znode ends its term, and it stands again.
+   */
+  private async dismissPredecessor(id: string): Promise<void> {
+    const { client } = this.link;
+    for (const name of await client.getChildren(ELECTION_PATH)) {
+      const path = childPath(ELECTION_PATH, name);
+      if ((await client.getData(path)).data.toString() === id) await client.delete(path);
     }
   }
 

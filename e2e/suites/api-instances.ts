@@ -1,11 +1,8 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { pathToFileURL } from 'node:url';
 import { type Client, type CreateOptions, ensurePath } from '@quorate/client';
-import { built } from '../support/files';
 import type { Platform } from '../support/platform';
-import { type Child, startNode } from '../support/processes';
 import { waitUntil } from '../support/wait';
 
 export const SPRING = 'org.springframework.cloud.zookeeper.discovery.ZookeeperInstance';
@@ -53,23 +50,6 @@ export async function startBackend() {
   return backend;
 }
 export type Backend = Awaited<ReturnType<typeof startBackend>>;
-
-/** A process that keeps one instance registered through the built SDK. */
-export async function startInstance(
-  connect: string,
-  sessionTimeoutMs: number,
-  service: string,
-  id: string,
-): Promise<Child> {
-  const script = `
-    import { Quorate } from '${pathToFileURL(built('sdk.js'))}';
-    const quorate = await Quorate.connect(${JSON.stringify({ connect, sessionTimeoutMs })});
-    await quorate.register(${JSON.stringify({ service, id, address: '127.0.0.1', port: 8080 })});
-    console.log('registered');`;
-  const child = startNode(['--input-type=module', '--eval', script]);
-  await child.waitForOutput(/registered/);
-  return child;
-}
 
 /** Oldest first, each as "kind status cause". */
 export async function historyOf(platform: Platform, service: string, id: string): Promise<string[]> {

@@ -1,8 +1,9 @@
 import { connect } from '@quorate/client';
 import { Chart, type Engine, TimelineEvent } from '@quorate/contract';
+import { startProvider } from '../support/provider';
 import { startProxy } from '../support/proxy';
 import { waitUntil } from '../support/wait';
-import { historyOf, put, type Stage, startInstance, stockJson, stockSees } from './api-instances';
+import { historyOf, put, type Stage, stockJson, stockSees } from './api-instances';
 
 export function describeTimeline(engine: Engine, stage: Stage): void {
   const history = (id: string) => historyOf(stage.platform, 'shop', id);
@@ -15,7 +16,12 @@ export function describeTimeline(engine: Engine, stage: Stage): void {
   it('tells a crash from a clean exit, and announces each', async () => {
     const { platform } = stage;
     expect((await platform.get('/overview')).suspectMarks).toBe(engine === 'quorate');
-    const crashing = await startInstance(platform.connectString, 3000, 'shop', 'crashing');
+    const crashing = await startProvider({
+      connect: platform.connectString,
+      sessionTimeoutMs: 3000,
+      service: 'shop',
+      id: 'crashing',
+    });
     const stream = await platform.follow();
     try {
       expect(await history('crashing')).toEqual(['joined up registered']);

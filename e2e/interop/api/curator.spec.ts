@@ -19,7 +19,7 @@ function startCurator(...ids: string[]): Child {
   return startProcess('java', [
     '-cp',
     classPath,
-    join(__dirname, 'CuratorDiscovery.java'),
+    join(__dirname, 'CuratorProvider.java'),
     platform.connectString,
     ...ids,
   ]);

@@ -107,7 +107,7 @@ describe('two copies of the API on one PostgreSQL', () => {
     const client = await connect(server.connectString);
     const service = randomBytes(2000).toString('hex');
     const eventsOf = (copy: Platform) =>
-      copy.shows(`/timeline?service=${service}`, [{ kind: 'left' }, { to: 'draining' }]);
+      copy.shows(`/timeline?q=${service.slice(0, 20)}`, [{ kind: 'left' }, { to: 'draining' }]);
     try {
       postgres.crash();
       await put(client, `/services/${service}/i`, stockJson(8080, { instance_status: 'a\0b' }));

@@ -26,7 +26,8 @@ it("Debian's Prometheus finds and scrapes its targets through the API, and keeps
     const source = {
       url: `${platform.url}/api/v1/prometheus/targets`,
       refresh_interval: '200ms',
-      authorization: { credentials: platform.token },
+      // Prometheus 2.42 does not fill in the type here, as it does for scrapes.
+      authorization: { type: 'Bearer', credentials: platform.token },
     };
     const job = { job_name: 'quorate', scrape_interval: '1s', http_sd_configs: [source] };
     writeFileSync(join(directory.path, 'prometheus.yml'), JSON.stringify({ scrape_configs: [job] }));
@@ -35,7 +36,10 @@ it("Debian's Prometheus finds and scrapes its targets through the API, and keeps
       `--storage.tsdb.path=${join(directory.path, 'data')}`,
       `--web.listen-address=127.0.0.1:${port}`,
     ]);
-    await waitUntil('the instance is scraped', () => backend.requests.includes('/metrics'));
+    await waitUntil('the instance is scraped', () => {
+      if (!backend.requests.includes('/metrics')) throw new Error(prometheus?.output);
+      return true;
+    });
     const found = [
       {
         labels: { service: 'orders', instance: `127.0.0.1:${backend.port}` },

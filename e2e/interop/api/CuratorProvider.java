@@ -10,7 +10,7 @@ import org.apache.curator.x.discovery.ServiceInstance;
  * Stock Curator with its default settings, for the service "orders". It registers an instance for each id that it is
  * given, and answers each line of input with the instances that a ServiceProvider hands out.
  */
-public class CuratorDiscovery {
+public class CuratorProvider {
   public static void main(String[] args) throws Exception {
     var client = CuratorFrameworkFactory.newClient(args[0], new RetryForever(100));
     client.start();

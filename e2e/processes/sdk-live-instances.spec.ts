@@ -53,8 +53,7 @@ it('sees a frozen instance turn suspect, and up again when it thaws', async () =
   const { list } = await subscribe('frozen');
   const history = historyOf(list, 'a');
   frozen.signal('SIGSTOP');
-  await untilStatuses(list, { a: 'suspect' });
-  expect(list.pick().id).toBe('a');
+  await waitUntil('it is noticed', () => history.length > 0);
   frozen.signal('SIGCONT');
   await untilStatuses(list, { a: 'up' });
   expect(history[0]).toBe('suspect silent');

@@ -30,6 +30,10 @@ public class CuratorDiscovery {
           var instance = discovery.queryForInstance("orders", words[2]);
           result = instance.buildUriSpec() + " " + ((ZookeeperInstance) instance.getPayload()).metadata;
         }
+        case "plain" -> {
+          var plain = ServiceDiscoveryBuilder.builder(Void.class).client(client).basePath("/services").build();
+          result = plain.queryForInstances(words[2]).stream().map(one -> one.buildUriSpec()).toList();
+        }
         default -> throw new IllegalArgumentException(line);
       }
       System.out.println(line + " = " + result);

@@ -60,6 +60,13 @@ it('Curator and the SDK discover each other', async () => {
   expect(list.up[1]).toMatchObject({ id: 'java', address: '10.0.0.7', port: 9090, flavour: 'curator' });
 });
 
+it('a Curator consumer that expects no payload reads the curator flavour, whose metadata the SDK still sees', async () => {
+  const options = { service: 'plain', address: '10.0.0.5', port: 8080, metadata: { zone: 'a' } };
+  await quorate.register({ ...options, flavour: 'curator' });
+  await waitUntil('Curator has it', async () => (await curator('plain plain')) === '[http://10.0.0.5:8080]');
+  expect((await quorate.discover('plain')).up).toMatchObject([{ ...options, flavour: 'curator' }]);
+});
+
 it.each([
   ['node', '[java]'],
   ['java', '[node]'],

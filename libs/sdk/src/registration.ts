@@ -10,7 +10,7 @@ import {
   isConnectionError,
 } from '@quorate/client';
 import { type HealthCheck, HealthMonitor } from './health-monitor';
-import { encodeInstance, UNHEALTHY_KEY } from './layout/curator';
+import { encodeInstance, type EncodeOptions, UNHEALTHY_KEY } from './layout/curator';
 import { instancePath, type InstanceRecord, isPort } from './layout/instances';
 import { assertDelay, assertValid, nameProblem, SERVICES_ROOT } from './layout/names';
 import { isOfAnother, keepingRewrite } from './layout/rewrite';
@@ -28,13 +28,15 @@ export interface RegisterOptions {
   metadata?: Readonly<Record<string, string>>;
   /** For the znodes that it creates. Default: open, as with Curator. */
   acl?: readonly Acl[];
+  /** `curator` suits Curator consumers that lack Spring Cloud's classes. Default: `spring`. */
+  flavour?: EncodeOptions['flavour'];
   /** The instance's own check. It runs before the instance is listed, and then at each interval. */
   healthCheck?: HealthCheck;
   /** Default: 5,000. */
   healthIntervalMs?: number;
 }
 
-type RegistrationSettings = Pick<RegisterOptions, 'acl' | 'healthCheck' | 'healthIntervalMs'> & {
+type RegistrationSettings = Pick<RegisterOptions, 'acl' | 'flavour' | 'healthCheck' | 'healthIntervalMs'> & {
   onError: ErrorHandler;
   defaultMetadata: Readonly<Record<string, string>>;
 };
@@ -44,7 +46,7 @@ const MAX_REASON_LENGTH = 500;
 
 /** Throws a TypeError for the first option that is wrong. The port is checked only if it is there. */
 export function checkRegisterOptions(options: Partial<RegisterOptions>): void {
-  const { service, id, port, address, metadata = {}, healthCheck = () => true } = options;
+  const { service, id, port, address, metadata = {}, flavour = 'spring', healthCheck = () => true } = options;
   assertValid('service name', service, nameProblem(service ?? ''));
   if (id !== undefined) assertValid('instance id', id, nameProblem(id));
   if (port !== undefined) assertValid('port', port, isPort(port) ? null : 'it must be a number from 1 to 65535');
@@ -53,6 +55,7 @@ export function checkRegisterOptions(options: Partial<RegisterOptions>): void {
     assertValid(`metadata value for "${key}"`, value, typeof value === 'string' ? null : 'it must be a string');
     if (key === UNHEALTHY_KEY) assertValid('metadata key', key, 'it is reserved; call setHealth');
   }
+  assertValid('flavour', flavour, ['spring', 'curator'].includes(flavour) ? null : 'it must be spring or curator');
   assertValid('healthCheck', healthCheck, typeof healthCheck === 'function' ? null : 'it must be a function');
   assertDelay('healthIntervalMs', options.healthIntervalMs, 1);
 }
@@ -129,7 +132,7 @@ export class Registration {
   }
 
   private encoded(): string {
-    return encodeInstance(this.record, { unhealthy: this.unhealthy });
+    return encodeInstance(this.record, { flavour: this.options.flavour, unhealthy: this.unhealthy });
   }
 
   private async startMonitor(): Promise<void> {

@@ -20,15 +20,20 @@ const DUBBO_PAYLOAD = 'org.apache.dubbo.registry.zookeeper.ZookeeperInstance';
 /** The metadata key that holds an instance's own reason for being unhealthy. Absent while it is healthy. */
 export const UNHEALTHY_KEY = 'quorate.unhealthy';
 
+/** Where metadata goes without a payload. Curator ignores fields that it does not know. */
+const METADATA_FIELD = 'quorateMetadata';
+
 export interface EncodeOptions {
+  /** `curator` has no payload, which is what any Curator consumer can read. Default: `spring`. */
+  flavour?: 'spring' | 'curator';
   /** For an instance that cannot register itself. Its znode is to be created without a session. */
   persistent?: boolean;
   /** The instance's own reason for being unhealthy. */
   unhealthy?: string | null;
 }
 
-/** Writes the payload that Spring Cloud expects. */
-export function encodeInstance(record: InstanceRecord, { persistent, unhealthy }: EncodeOptions = {}): string {
+export function encodeInstance(record: InstanceRecord, options: EncodeOptions = {}): string {
+  const { flavour = 'spring', persistent, unhealthy } = options;
   const { service, id, address, port, secure, registeredAt } = record;
   const [open, close] = address.includes(':') ? ['://[', ']:'] : ['://', ':'];
   const metadata = { [STATUS_KEY]: 'UP', ...record.metadata, [UNHEALTHY_KEY]: unhealthy ?? undefined };
@@ -38,7 +43,8 @@ export function encodeInstance(record: InstanceRecord, { persistent, unhealthy }
     address,
     port,
     sslPort: secure ? port : null,
-    payload: { '@class': SPRING_PAYLOAD, id: service, name: service, metadata },
+    payload: flavour === 'spring' ? { '@class': SPRING_PAYLOAD, id: service, name: service, metadata } : null,
+    [METADATA_FIELD]: flavour === 'spring' ? undefined : metadata,
     registrationTimeUTC: registeredAt,
     serviceType: persistent ? 'PERMANENT' : 'DYNAMIC',
     uriSpec: {
@@ -64,7 +70,9 @@ export function parseInstance(service: string, id: string, { data, stat }: NodeD
   if (!isPort(port)) return bad('it has no "port" that is a number from 1 to 65535');
 
   const flavour = flavourOf(payload);
-  const { [UNHEALTHY_KEY]: unhealthy = null, ...metadata } = metadataOf(payload);
+  const { [UNHEALTHY_KEY]: unhealthy = null, ...metadata } = asText(
+    isObject(payload) ? payload.metadata : json[METADATA_FIELD],
+  );
   return judge({
     service,
     id,
@@ -92,9 +100,9 @@ function flavourOf(payload: unknown): Flavour {
   return payloadClass === DUBBO_PAYLOAD ? 'dubbo3' : 'curator';
 }
 
-function metadataOf(payload: unknown): Record<string, string> {
-  if (!isObject(payload) || !isObject(payload.metadata)) return {};
-  const entries = Object.entries(payload.metadata).filter(([, value]) => value !== null);
+function asText(metadata: unknown): Record<string, string> {
+  if (!isObject(metadata)) return {};
+  const entries = Object.entries(metadata).filter(([, value]) => value !== null);
   return Object.fromEntries(
     entries.map(([key, value]) => [key, typeof value === 'string' ? value : JSON.stringify(value)]),
   );

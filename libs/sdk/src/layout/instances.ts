@@ -6,7 +6,7 @@ export type InstanceStatus = 'up' | 'suspect' | 'unhealthy' | 'draining';
 /** Who or what says that an instance is not up. `self` is the instance itself. */
 export type StatusCause = SuspectCause | 'operator' | 'check' | 'self';
 
-/** Whose layout a registration has. The SDK writes `spring`. */
+/** Whose layout a registration has. The SDK writes `spring` by default. */
 export type Flavour = 'spring' | 'curator' | 'dubbo3' | 'dubbo2';
 
 /** What an instance says about itself. */

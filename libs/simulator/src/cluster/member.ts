@@ -8,6 +8,7 @@ import type { Process } from '../world/process';
 export const DATA_DIR = '/data';
 export const CLIENT_PORT = 2181;
 const RESTART_DELAY_MS = 300;
+const SERVES = /^(Leading|Following the member \d+) in epoch/;
 const COMPLAINS_OF_DAMAGE = /damaged|is missing|has lost all|state differs/;
 
 /** A machine that runs the production server, under a supervisor that restarts it when it stops with an error. */
@@ -20,7 +21,7 @@ export class Member {
   /** The exits that an injected fault explains. Any other fails the run. */
   excusedExits = /ENOSPC|EIO|full disk/;
   supervised = true;
-  /** Whether it has ever applied an entry. */
+  /** Whether it has ever served in an ensemble. Before that it may apply entries that its disk does not have yet. */
   hasJoined = false;
   /** Whether a fault has ever taken synced data from it. */
   damaged = false;
@@ -97,6 +98,7 @@ export class Member {
         if (!process.alive) return;
         this.logLines.push(message);
         this.trace(`${level}: ${message}`);
+        this.hasJoined ||= SERVES.test(message);
         // Repair would hide the bug that made it necessary.
         if (COMPLAINS_OF_DAMAGE.test(message) && !this.damaged && !this.diverged) {
           scheduler.abort(
@@ -110,7 +112,6 @@ export class Member {
       onApplied: (zxid, digest, transaction) => {
         if (!process.alive) return;
         process.world.trace?.(this.name, `applies ${hex(zxid)}`);
-        this.hasJoined = true;
         try {
           reader.applied(zxid, this.diverged ? null : digest, transaction, scheduler.nowMs);
           this.onApplied?.(zxid);

@@ -5,6 +5,7 @@ import { DAMAGE_FAULTS } from './damage-faults';
 import { DISK_FAULTS } from './disk-faults';
 import { ELECTION_STORM } from './election-storm';
 import type { Cure, Fault } from './fault';
+import { FROZEN_CONTENDERS } from './frozen-contenders';
 import { LEADER_CHURN } from './leader-churn';
 import { LASTING_ISOLATION, NETWORK_FAULTS, PEER_FAULTS } from './network-faults';
 import { PROCESS_FAULTS } from './process-faults';
@@ -18,6 +19,7 @@ export const FAULTS = [
   ...DAMAGE_FAULTS,
   LEADER_CHURN,
   ELECTION_STORM,
+  FROZEN_CONTENDERS,
   LASTING_ISOLATION,
   RECONFIGURATION,
 ];
@@ -36,7 +38,7 @@ export class Nemesis {
     const reconfigures = cluster.shape.options?.reconfigEnabled === true;
     const all = [...PROCESS_FAULTS, ...DISK_FAULTS, ...NETWORK_FAULTS];
     if (cluster.members.length > 1) all.push(...PEER_FAULTS);
-    if (cluster.voters.length > 1) all.push(LEADER_CHURN, ELECTION_STORM);
+    if (cluster.voters.length > 1) all.push(LEADER_CHURN, ELECTION_STORM, FROZEN_CONTENDERS);
     // A change can leave two voters, and neither could then repair the other.
     if (cluster.voters.length > 1 && !reconfigures) all.push(...DAMAGE_FAULTS);
     // A run with a few kinds of fault repeats them, and so gets to states that an even mix of all would seldom reach.

@@ -29,10 +29,10 @@ export const PEER_FAULTS: Fault[] = [
   }),
 ];
 
-/** It lasts until the member has turned read-only, and the session of a client that is shut in with it has expired. */
+/** It lasts until the member has turned read-only, and the sessions of the clients shut in with it have expired. */
 export const LASTING_ISOLATION: Fault = {
-  ...immediate('member cut off with a client', 3, ({ world, dice, cluster, workers, victim }) => {
-    const inside = [victim().machine, dice.pick(workers).process.machine];
+  ...immediate('member cut off with clients', 3, ({ world, dice, cluster, workers, victim }) => {
+    const inside = [victim().machine, ...someOf(dice, workers).map(({ process }) => process.machine)];
     return world.partition(
       inside,
       cluster.machines.filter((machine) => !inside.includes(machine)),

@@ -27,7 +27,7 @@ export class ClientWorker extends Worker {
 
   constructor(cluster: Cluster, settings: WorkloadSettings) {
     super(cluster, settings);
-    const options = { sessionTimeoutMs: settings.sessionTimeoutMs, readOnly: this.dice.chance(0.5) };
+    const options = { sessionTimeoutMs: settings.sessionTimeoutMs, readOnly: this.dice.chance(0.7) };
     const client = (this.client = cluster.newClient(this.process, options));
     let sessionId = 0n;
     client.onStateChange((state) => {

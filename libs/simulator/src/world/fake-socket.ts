@@ -102,11 +102,17 @@ export class FakeSocket implements Socket {
 
   /** Breaks the connection, as a router might. Each end finds out in its own time. */
   reset(): void {
+    this.resetUnnoticed();
+    this.hearOfReset();
+  }
+
+  /** Breaks the connection so that only the other end finds out. To this one it falls silent. */
+  resetUnnoticed(): void {
     for (const end of this.peer === null ? [this] : [this, this.peer]) {
       end.discard(true);
       end.stall(Infinity);
-      end.process.scheduler.after(end.process.dice.scale(0.1, 50), () => end.fail(systemError('ECONNRESET', 'read')));
     }
+    this.peer?.hearOfReset();
   }
 
   /** Tells the owner that the connection is over. */
@@ -118,6 +124,11 @@ export class FakeSocket implements Socket {
       this.discard(true);
       handler?.onClose(error);
     });
+  }
+
+  private hearOfReset(): void {
+    const { scheduler, dice } = this.process;
+    scheduler.after(dice.scale(0.1, 50), () => this.fail(systemError('ECONNRESET', 'read')));
   }
 
   private close(): void {

@@ -1,7 +1,9 @@
 // The commands that work on an ensemble's data. Only what describes a place or a login has a QUORATE_* variable: one
 // left over in a shell must not make a delete recursive, or a restore replace anything.
 import { Argument, type Command, Option } from 'commander';
-import { DEFAULTS, flag, parseSeconds, wholeNumber } from './flags';
+import { addConnectionOptions, json, LOCAL_SERVER, number } from './common-options';
+import { DEFAULTS, flag } from './flags';
+import { addRegistryCommands } from './registry-commands';
 import type { ConnectionFlags } from './znodes/session';
 import type * as Changes from './znodes/changes';
 import type * as Views from './znodes/views';
@@ -9,33 +11,14 @@ import type { BackupFlags } from './transfer/backup';
 import type { ImportFlags } from './transfer/import';
 import type { RestoreFlags } from './transfer/restore';
 
-const MAX_INT = 2 ** 31 - 1;
-const LOCAL_SERVER = `${DEFAULTS.host}:${DEFAULTS.port}`;
-
 const views = (): Promise<typeof Views> => import('./znodes/views');
 const changes = (): Promise<typeof Changes> => import('./znodes/changes');
 
-const number = (syntax: string, description: string, min: number, max = MAX_INT): Option =>
-  new Option(syntax, description).argParser(wholeNumber(min, max));
 const ifVersion = (): Option => number('--if-version <n>', 'only if the znode still has this version', 0);
 const file = (): Option => new Option('-f, --file <path>', 'take the data from this file; - for standard input');
-const json = (): Option => new Option('--json', 'print JSON');
 
-function withConnection(command: Command, defaultAddress?: string): Command {
-  return command
-    .addOption(flag('--connect <host:port,...>', 'a Quorate or Apache ZooKeeper ensemble').default(defaultAddress))
-    .addOption(
-      flag('--connect-timeout <seconds>', 'how long to wait for it')
-        .argParser(parseSeconds)
-        .default(DEFAULTS.connectTimeout),
-    )
-    .addOption(
-      flag('--auth <user:password>', 'a digest login; the variable keeps it from other users').argParser(String),
-    )
-    .addOption(flag('--tls-ca <path>', 'connect over TLS, trusting the certificates in this PEM file'))
-    .addOption(flag('--tls-cert <path>', 'connect over TLS, showing the certificate and key in this PEM file'))
-    .addOption(json());
-}
+const withConnection = (command: Command, defaultAddress?: string): Command =>
+  addConnectionOptions(command, defaultAddress).addOption(json());
 
 function addZnodeCommands(program: Command): void {
   const add = (name: string, description: string, path = new Argument('<path>')): Command =>
@@ -140,6 +123,7 @@ function addTransferCommands(program: Command): void {
 }
 
 export function addDataCommands(program: Command): void {
+  addRegistryCommands(program.commandsGroup('Services:'));
   addZnodeCommands(program.commandsGroup('Znodes:'));
   addTransferCommands(program.commandsGroup('Moving data:'));
 }

@@ -50,7 +50,7 @@ function exitCodeOf(error: Error): ExitCode {
   return EXIT_CODES[error.code] ?? (isConnectionError(error) ? ExitCode.Unreachable : ExitCode.Failed);
 }
 
-function describe({ code = '', path, message }: NodeJS.ErrnoException): string {
+export function describe({ code = '', path, message }: NodeJS.ErrnoException): string {
   return FILE_PROBLEMS[code] === undefined ? message : `${path ?? 'The file'} ${FILE_PROBLEMS[code]}`;
 }
 

@@ -1,4 +1,4 @@
-import { type Client, type ClientTls, connect, type Credential } from '@quorate/client';
+import { type Client, type ClientOptions, type ClientTls, connect, type Credential } from '@quorate/client';
 import { readFile } from 'node:fs/promises';
 import { type OutputFlags, reporting } from '../outcome';
 
@@ -23,9 +23,12 @@ export async function tlsOf({ tlsCa, tlsCert }: ConnectionFlags): Promise<Client
   return { ca, cert: own, key: own };
 }
 
+export async function clientOptionsOf(flags: ConnectionFlags): Promise<ClientOptions> {
+  return { connectTimeoutMs: flags.connectTimeout * 1000, auth: credentialsOf(flags), tls: await tlsOf(flags) };
+}
+
 export async function openSession(flags: ConnectionFlags, { renewSession = false } = {}): Promise<Client> {
-  const [auth, tls] = [credentialsOf(flags), await tlsOf(flags)];
-  return connect(flags.connect, { connectTimeoutMs: flags.connectTimeout * 1000, auth, tls, renewSession });
+  return connect(flags.connect, { ...(await clientOptionsOf(flags)), renewSession });
 }
 
 /** Runs a command in a session of its own. Opening one goes through the leader, so its reads are not stale. */

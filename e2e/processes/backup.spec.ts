@@ -1,11 +1,13 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { connect } from '@quorate/client';
+import { connect, fourLetterWord } from '@quorate/client';
 import { loadImage } from '@quorate/quorum-server';
 import { quorate, quorateJson } from '../support/cli';
 import { dumpTree } from '../support/dump';
-import { type EnsembleMember, startEnsemble } from '../support/ensemble';
+import { type EnsembleMember, prepareEnsemble, startEnsemble } from '../support/ensemble';
 import { tempDir } from '../support/files';
+import { startQuorumServer } from '../support/server';
+import { waitUntil } from '../support/wait';
 
 const scratch = tempDir('backup');
 afterAll(() => scratch.remove());
@@ -51,5 +53,31 @@ test('an ensemble goes back to a backup, which neither old data nor a second cop
   } finally {
     await ensemble.stop();
     await client.close();
+  }
+});
+
+test('empty members cannot outvote one that holds the data', async () => {
+  const dataDir = join(scratch.path, 'source');
+  const file = join(scratch.path, 'lone');
+  const source = await startQuorumServer({ dataDir });
+  await quorateJson(['create', '/kept', '--connect', source.connectString]);
+  await quorateJson(['backup', file, dataDir, '--connect', source.connectString]).finally(() => source.stop());
+
+  const ensemble = await prepareEnsemble();
+  const [first, second, third] = ensemble.members;
+  try {
+    await quorateJson(['restore', file, zooCfgOf(first)]);
+    first.launch();
+    await waitUntil('it listens', () => fourLetterWord(first, 'srvr'));
+    for (const empty of [second, third]) empty.launch();
+    for (const empty of [second, third]) await empty.process.waitForOutput(/neither serves nor votes/);
+    expect(await Promise.all(ensemble.members.map((member) => member.mode()))).toEqual([null, null, null]);
+
+    await second.kill();
+    await quorateJson(['restore', file, zooCfgOf(second), '--replace']);
+    await Promise.all([second.start(), third.process.waitForOutput(/Serving clients/)]);
+    expect(await quorateJson(['ls', '--connect', third.address])).toEqual(['kept', 'zookeeper']);
+  } finally {
+    await ensemble.stop();
   }
 });

@@ -152,7 +152,9 @@ function anyCall(connection: number): Arbitrary<Call> {
     [10, call(Op.Multi, { steps: steps(multiStep, multiRead) })],
     [3, call(Op.MultiRead, { steps: steps(multiRead, multiStep) })],
     [25, read([Op.Exists, Op.GetData, Op.GetChildren, Op.GetChildren2], watch)],
-    [7, call([Op.GetAcl, Op.GetAcl, Op.GetAllChildrenNumber], { path })],
+    [5, call(Op.GetAcl, { path })],
+    // ZooKeeper counts the root among the descendants of the empty path.
+    [2, call(Op.GetAllChildrenNumber, { path: path.filter((one) => one !== '') })],
     // ZooKeeper garbles an emoji when it echoes one.
     [2, call(Op.Sync, { path: path.filter((one) => !one?.includes('😀')) })],
     [2, call(Op.GetEphemerals, { path: fc.oneof(path, oneOf(null, '', ' ', '/', '/a ')) })],

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { connect } from '@quorate/client';
+import { type Client, connect } from '@quorate/client';
 import { quorate, quorateJson } from '../../support/cli';
 import { requirePackages } from '../../support/debian';
 import { dumpTree } from '../../support/dump';
@@ -28,6 +28,7 @@ test('three members switch on the same zoo.cfg, and a Java client keeps its sess
   const zooKeepers = members.map(startZooKeeperMember);
   const shell = ['org.apache.zookeeper.ZooKeeperMain', '-timeout', '120000', '-server', connectString];
   let java: Child | undefined;
+  let writer: Client | undefined;
   try {
     await waitUntil(
       'all serve',
@@ -37,7 +38,7 @@ test('three members switch on the same zoo.cfg, and a Java client keeps its sess
     expect(await quorateJson(['status', '--connect', connectString])).toMatchObject({ health: 'healthy' });
     const leader = await ensemble.leader();
     const [lagging, follower] = members.filter((member) => member !== leader);
-    const writer = await connect(leader.address, OWNER);
+    writer = await connect(leader.address, OWNER);
     await plant(writer, 1000);
     await zooKeepers[lagging.id - 1].kill();
 
@@ -83,8 +84,8 @@ test('three members switch on the same zoo.cfg, and a Java client keeps its sess
     expect((await writer.exists('/held/after'))!.ephemeralOwner).toBe(owner);
     java.write('quit\n');
     await waitUntil('its nodes have gone', async () => (await writer.getChildren('/held')).length === 1);
-    await writer.close();
   } finally {
+    await writer?.close();
     await Promise.all([java, ...zooKeepers].map((child) => child?.kill()));
     await ensemble.stop();
   }

@@ -51,6 +51,7 @@ public class CuratorRecipes {
         recipe.getValue().run();
         System.out.println("passed " + recipe.getKey());
       }
+      System.out.println("servers " + one.getZookeeperClient().getCurrentConnectionString());
       System.out.println("states " + new TreeSet<>(states));
       System.exit(0);
     } catch (Throwable failure) {

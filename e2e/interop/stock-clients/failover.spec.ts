@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { type Client, connect } from '@quorate/client';
+import { type Client, connect, digestCredential, digestIdentity } from '@quorate/client';
 import zookeeper from 'node-zookeeper-client';
 import { requirePackages } from '../../support/debian';
 import { type Ensemble, startEnsemble } from '../../support/ensemble';
@@ -41,13 +41,19 @@ beforeAll(async () => {
     'libcurator-discovery-java',
     'default-jdk-headless',
   );
-  ensemble = await startEnsemble({ config: ['znode.container.checkIntervalMs=200'] });
+  const superDigest = `DigestAuthenticationProvider.superDigest=${digestIdentity('super', 'secret').id}`;
+  ensemble = await startEnsemble({
+    config: ['znode.container.checkIntervalMs=200', 'reconfigEnabled=true', superDigest],
+  });
   const servers = ensemble.connectString;
-  observer = await connect(servers, { sessionTimeoutMs: 40_000 });
+  observer = await connect(servers, { sessionTimeoutMs: 40_000, auth: [digestCredential('super', 'secret')] });
+  const serverLines = (await dataOf('/zookeeper/config')).match(/^server.*/gm)!;
+  await observer.reconfig({ joining: serverLines.map((line, at) => `${line};${ensemble.members[at].address}`) });
   for (const name of ['cli', 'c', 'node']) await observer.create(`/${name}-watched`, 'before');
 
   const recipes = join(__dirname, 'CuratorRecipes.java');
-  curator = startProcess('java', ['-XX:TieredStopAtLevel=1', '-cp', CLASS_PATH.join(':'), recipes, servers]);
+  const oneServer = ensemble.members[0].address;
+  curator = startProcess('java', ['-XX:TieredStopAtLevel=1', '-cp', CLASS_PATH.join(':'), recipes, oneServer]);
   zkCli = startProcess(ZK_CLI, ['-server', servers]);
   zkCli.write('create -e /cli\nget -w /cli-watched\n');
   cCli = startProcess(C_CLI, ['--host', servers]);
@@ -89,6 +95,11 @@ describe('after each of three members has been killed in turn', () => {
     expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
     expect(stdout.match(/^passed /gm)).toHaveLength(13);
     expect(stdout).toContain('states [CONNECTED, SUSPENDED, RECONNECTED]');
+  });
+
+  test('Curator has learnt the other members from /zookeeper/config', async () => {
+    const [, servers] = await curator.waitForOutput(/^servers (.*)/m);
+    expect(servers.split(',').sort()).toEqual(ensemble.connectString.split(',').sort());
   });
 
   test('zkCli.sh keeps its ephemeral node and its watch, and writes', async () => {

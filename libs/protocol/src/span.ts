@@ -27,6 +27,12 @@ export function copyBytes(source: Memory, from: number, target: Memory, to: numb
   const sourceView = source.view;
   const targetView = target.view;
   let done = 0;
+  for (; done + 16 <= length; done += 16) {
+    targetView.setInt32(to + done, sourceView.getInt32(from + done, true), true);
+    targetView.setInt32(to + done + 4, sourceView.getInt32(from + done + 4, true), true);
+    targetView.setInt32(to + done + 8, sourceView.getInt32(from + done + 8, true), true);
+    targetView.setInt32(to + done + 12, sourceView.getInt32(from + done + 12, true), true);
+  }
   for (; done + 4 <= length; done += 4) targetView.setInt32(to + done, sourceView.getInt32(from + done, true), true);
   for (; done < length; done++) targetView.setUint8(to + done, sourceView.getUint8(from + done));
 }
@@ -51,6 +57,10 @@ export class Span {
     this.start = start;
     this.length = length;
     return this;
+  }
+
+  equals(other: Span): boolean {
+    return this.length === other.length && this.matches(other.memory, other.start);
   }
 
   /** Whether this span holds the same bytes as `memory` does from `start` on. */

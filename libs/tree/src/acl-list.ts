@@ -54,7 +54,7 @@ export class AclTable {
 
   private idOf(encoded: Span): number | undefined {
     const last = this.lists[this.lastFound]?.encoded;
-    if (last?.length === encoded.length && last.matches(encoded.memory, encoded.start)) return this.lastFound;
+    if (last?.equals(encoded) === true) return this.lastFound;
     const id = this.ids.get(encoded.key());
     this.lastFound = id ?? this.lastFound;
     return id;

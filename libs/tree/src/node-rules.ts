@@ -11,7 +11,7 @@ import {
   Writer,
 } from '@quorate/protocol';
 import type { AclList } from './acl-list';
-import { BUILT_IN_PATHS, CONFIG_PATH, type DataTree } from './data-tree';
+import { BUILT_IN_PATHS, CONFIG, type DataTree } from './data-tree';
 import type { Identities } from './identities';
 import { MAX_CREATIONS, nextVersion, NodeKind } from './node-record';
 import type { PendingNode, PendingNodes } from './pending-nodes';
@@ -21,6 +21,8 @@ import { readRequestedAcl, type WriteRequest } from './write-request';
 
 const MAX_TTL_MS = 2 ** 40 - 1;
 const SEQUENCE_DIGITS = 10;
+const SUSPECTS = Span.of(SUSPECTS_PATH);
+const BUILT_IN = BUILT_IN_PATHS.map((path) => Span.of(path));
 
 export interface Caller {
   readonly sessionKey: number;
@@ -71,7 +73,7 @@ export class NodeRules {
   remove(node: PendingNode, parent: PendingNode): void {
     node.exists = false;
     parent.numChildren--;
-    if (this.hasQuotas) this.usage.charge(node.key, -1, -node.dataLength);
+    if (this.hasQuotas) this.usage.charge(node.path.key(), -1, -node.dataLength);
   }
 
   parentOf(path: Span): PendingNode {
@@ -101,12 +103,12 @@ export class NodeRules {
     if (!valid && !isValidPath(path)) return ErrorCode.BadArguments;
     const node = this.pending.get(path);
     if (node.exists) return ErrorCode.NodeExists;
-    if (node.key === SUSPECTS_PATH && !caller.identities.isSuper) return ErrorCode.NoAuth;
+    if (path.equals(SUSPECTS) && !caller.identities.isSuper) return ErrorCode.NoAuth;
     if (parent.kind === NodeKind.Ephemeral) return ErrorCode.NoChildrenForEphemerals;
     const bytes = Math.max(request.data.length, 0);
-    if (this.hasQuotas && !this.usage.allows(node.key, 1, bytes)) return ErrorCode.QuotaExceeded;
+    if (this.hasQuotas && !this.usage.allows(node.path.key(), 1, bytes)) return ErrorCode.QuotaExceeded;
 
-    if (this.hasQuotas) this.usage.charge(node.key, 1, bytes);
+    if (this.hasQuotas) this.usage.charge(node.path.key(), 1, bytes);
     if (parent.creations < MAX_CREATIONS) parent.creations++;
     parent.numChildren++;
     node.exists = true;
@@ -126,8 +128,8 @@ export class NodeRules {
 
   private delete({ path, version }: WriteRequest, caller: Caller, txn: Writer): ErrorCode {
     if (!isValidPath(path) && hasNoParent(path)) return ErrorCode.BadArguments;
+    for (const builtIn of BUILT_IN) if (path.equals(builtIn)) return ErrorCode.BadArguments;
     const node = this.pending.get(path);
-    if (BUILT_IN_PATHS.includes(node.key)) return ErrorCode.BadArguments;
     const parent = this.parentOf(path);
     if (!parent.exists) return ErrorCode.NoNode;
     if (!caller.identities.may(Permission.Delete, parent.acl)) return ErrorCode.NoAuth;
@@ -147,16 +149,16 @@ export class NodeRules {
     if (!node.exists) return ErrorCode.NoNode;
     if (!caller.identities.may(op === Op.Check ? Permission.Read : Permission.Write, node.acl)) return ErrorCode.NoAuth;
     const addedBytes = op === Op.Check ? 0 : Math.max(request.data.length, 0) - node.dataLength;
-    if (this.hasQuotas && !this.usage.allows(node.key, 0, addedBytes)) return ErrorCode.QuotaExceeded;
+    if (this.hasQuotas && !this.usage.allows(node.path.key(), 0, addedBytes)) return ErrorCode.QuotaExceeded;
     if (version !== ANY_VERSION && version !== node.version) return ErrorCode.BadVersion;
 
     if (op === Op.Check) {
       txn.byte(TxnType.Check);
-    } else if (node.key === CONFIG_PATH) {
+    } else if (path.equals(CONFIG)) {
       // Its data decides who votes, so only a reconfig changes it.
       return ErrorCode.BadArguments;
     } else {
-      if (this.hasQuotas) this.usage.charge(node.key, 0, addedBytes);
+      if (this.hasQuotas) this.usage.charge(node.path.key(), 0, addedBytes);
       node.dataLength += addedBytes;
       node.version = nextVersion(node.version);
       node.mtime = timeMs;

@@ -44,9 +44,12 @@ export class NodeStore {
     return this.cursor.moveTo(this.slab.pages[table.get(node, Column.Page)], table.get(node, Column.Offset));
   }
 
-  find(path: Span): NodeId {
+  hashOf(path: Span): number {
+    return hashBytes(path.memory, path.start, path.length, this.hashSeed);
+  }
+
+  find(path: Span, hash = this.hashOf(path)): NodeId {
     const { table } = this;
-    const hash = this.hashOf(path);
     let node = table.firstInBucket(hash);
     while (node !== NO_NODE && !(table.get(node, Column.PathHash) === hash && this.record(node).hasPath(path))) {
       node = table.get(node, Column.NextInBucket);
@@ -128,10 +131,6 @@ export class NodeStore {
       const path = this.record(child).path(this.scratch);
       out.int(path.length - prefix).copy(path.memory, path.start + prefix, path.length - prefix);
     }
-  }
-
-  private hashOf(path: Span): number {
-    return hashBytes(path.memory, path.start, path.length, this.hashSeed);
   }
 
   private allocate(node: NodeId, size: number): void {

@@ -1,4 +1,4 @@
-import { Span, StatAt } from '@quorate/protocol';
+import { Span, StatAt, Writer } from '@quorate/protocol';
 import { AclList } from './acl-list';
 import type { DataTree } from './data-tree';
 import { NodeKind } from './node-record';
@@ -6,9 +6,12 @@ import { NO_NODE } from './node-table';
 
 const NO_ACL = new AclList([]);
 const GENERATION_SIZE = 4096;
+const GENERATION_BYTES = 512 << 10;
+/** A map key this small needs no allocation. */
+const HASH_MASK = (1 << 30) - 1;
 
 /** What the checks of a write need to know about a path, as it will be once every proposal is applied. */
-export class PendingNode {
+class NodeState {
   exists = false;
   kind = NodeKind.Persistent;
   lifetime = 0;
@@ -20,14 +23,67 @@ export class PendingNode {
   mtime = 0;
   dataLength = 0;
 
-  constructor(readonly key: string) {}
+  copyFrom(other: NodeState): this {
+    this.exists = other.exists;
+    this.kind = other.kind;
+    this.lifetime = other.lifetime;
+    this.acl = other.acl;
+    this.version = other.version;
+    this.aversion = other.aversion;
+    this.creations = other.creations;
+    this.numChildren = other.numChildren;
+    this.mtime = other.mtime;
+    this.dataLength = other.dataLength;
+    return this;
+  }
 }
 
+const MISSING = new NodeState();
+
+/** Valid until the next transaction begins. */
+export class PendingNode extends NodeState {
+  readonly path = new Span();
+  sameHash: PendingNode | undefined = undefined;
+}
+
+/** Paths are compared as bytes and the objects are reused, so that a write makes no garbage. */
 class Generation {
-  readonly nodes = new Map<string, PendingNode>();
+  private size = 0;
+  lastZxid = 0;
   /** The ephemeral nodes proposed in this generation, by session key. */
   readonly ephemerals = new Map<number, PendingNode[]>();
-  lastZxid = 0;
+  private readonly byHash = new Map<number, PendingNode>();
+  private readonly nodes: PendingNode[] = [];
+  private readonly paths = new Writer();
+
+  get isFull(): boolean {
+    return this.size >= GENERATION_SIZE || this.paths.length >= GENERATION_BYTES;
+  }
+
+  find(path: Span, hash: number): PendingNode | undefined {
+    let node = this.byHash.get(hash & HASH_MASK);
+    while (node !== undefined && !node.path.equals(path)) node = node.sameHash;
+    return node;
+  }
+
+  /** The caller sets its state. */
+  add(path: Span, hash: number): PendingNode {
+    const node = (this.nodes[this.size++] ??= new PendingNode());
+    const start = this.paths.length;
+    node.path.set(this.paths.copy(path.memory, path.start, path.length).memory, start, path.length);
+    node.sameHash = this.byHash.get(hash & HASH_MASK);
+    this.byHash.set(hash & HASH_MASK, node);
+    return node;
+  }
+
+  clear(): this {
+    this.size = 0;
+    this.nodes.length = Math.min(this.nodes.length, 2 * GENERATION_SIZE);
+    this.byHash.clear();
+    this.ephemerals.clear();
+    this.paths.clear();
+    return this;
+  }
 }
 
 /**
@@ -38,26 +94,24 @@ class Generation {
 export class PendingNodes {
   private young = new Generation();
   private old = new Generation();
-  private undo: [node: PendingNode, before: PendingNode][] | null = null;
+  private undo: [node: PendingNode, before: NodeState][] | null = null;
   private readonly scratch = new Span();
 
   constructor(private readonly tree: DataTree) {}
 
   /** Call before preparing each transaction. */
   begin(zxid: number): void {
-    if (this.young.nodes.size >= GENERATION_SIZE && this.old.lastZxid <= this.tree.zxid) {
-      this.old = this.young;
-      this.young = new Generation();
+    if (this.young.isFull && this.old.lastZxid <= this.tree.zxid) {
+      [this.old, this.young] = [this.young, this.old.clear()];
     }
     this.young.lastZxid = zxid;
   }
 
   /** The caller may change the result, and so record a proposed write. */
   get(path: Span): PendingNode {
-    const key = path.key();
-    let node = this.young.nodes.get(key);
-    if (node === undefined) this.young.nodes.set(key, (node = this.old.nodes.get(key) ?? this.load(key, path)));
-    this.undo?.push([node, { ...node }]);
+    const hash = this.tree.nodes.hashOf(path);
+    const node = this.young.find(path, hash) ?? this.load(path, hash);
+    this.undo?.push([node, new NodeState().copyFrom(node)]);
     return node;
   }
 
@@ -71,9 +125,7 @@ export class PendingNodes {
   *pathsOf(sessionKey: number): Iterable<Span> {
     for (const node of this.tree.sessions.ownedBy(sessionKey)) yield this.tree.nodes.record(node).path(this.scratch);
     for (const { ephemerals } of [this.old, this.young]) {
-      for (const { key, exists } of ephemerals.get(sessionKey) ?? []) {
-        if (exists) yield Span.of(Buffer.from(key, 'latin1'));
-      }
+      for (const { path } of ephemerals.get(sessionKey) ?? []) yield path;
     }
   }
 
@@ -83,14 +135,16 @@ export class PendingNodes {
   }
 
   finishUndo(rollBack: boolean): void {
-    if (rollBack) for (const [node, before] of this.undo?.reverse() ?? []) Object.assign(node, before);
+    if (rollBack) for (const [node, before] of this.undo?.reverse() ?? []) node.copyFrom(before);
     this.undo = null;
   }
 
-  private load(key: string, path: Span): PendingNode {
-    const node = new PendingNode(key);
-    const id = this.tree.nodes.find(path);
-    if (id === NO_NODE) return node;
+  private load(path: Span, hash: number): PendingNode {
+    const node = this.young.add(path, hash);
+    const proposed = this.old.find(path, hash);
+    if (proposed !== undefined) return node.copyFrom(proposed);
+    const id = this.tree.nodes.find(path, hash);
+    if (id === NO_NODE) return node.copyFrom(MISSING);
     const record = this.tree.nodes.record(id);
     node.exists = true;
     node.kind = record.kind;

@@ -67,6 +67,8 @@ describe('data that ZooKeeper wrote under load', () => {
     await serving(dataDir, async (client) => {
       expect(await dumpTree(client)).toEqual(dump);
       expect((await client.create('/queue/item-', '', { sequential: true })).path).toBe(await nextItem(client));
+      const use = `${(await client.getData('/zookeeper/quota/queue/zookeeper_stats')).data}`;
+      expect(use).toContain(`count=${(await client.countDescendants('/queue')) + 1},`);
       await client.delete('/container/child');
       await waitUntil('the container is reaped', async () => (await client.exists('/container')) === null);
       expect(await client.exists('/unused-container')).not.toBeNull();

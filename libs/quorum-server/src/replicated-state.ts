@@ -57,6 +57,10 @@ export class ReplicatedState implements StateMachine<MemberAddress>, Replay {
     return this.memberList.members;
   }
 
+  get peersZxid(): number {
+    return this.memberList.version;
+  }
+
   peersProposedIn(batch: Batch): readonly MemberAddress[] | null {
     if (batch.firstZxid !== batch.lastZxid) return null;
     const txn = batch.entries(this.entries);

@@ -12,6 +12,8 @@ export interface StateMachine<P extends Peer> {
   readonly digest: number;
   /** The committed member list. */
   readonly peers: readonly P[];
+  /** The entry that put it in force, or 0. */
+  readonly peersZxid: number;
   /** The member list that applying this batch will put in force, if it changes it. */
   peersProposedIn(batch: Batch): readonly P[] | null;
   apply(batch: Batch): void;
@@ -33,6 +35,7 @@ export class History<P extends Peer = Peer> {
   last!: Batch;
   applied!: Batch;
   membership!: Membership<P>;
+  peersZxid = 0;
   private changes: MemberChange<P>[] = [];
 
   constructor(
@@ -81,6 +84,11 @@ export class History<P extends Peer = Peer> {
     this.trim();
   }
 
+  /** Another member knows that the member list at `zxid` is committed. If it is waiting here, it takes effect. */
+  learnOfChange(zxid: number): void {
+    if (this.changes.some((change) => change.zxid === zxid)) this.applyUpTo(zxid);
+  }
+
   unapplied(): Batch[] {
     return this.batches.slice(this.indexOf(this.applied.lastZxid) + 1);
   }
@@ -109,6 +117,7 @@ export class History<P extends Peer = Peer> {
 
   private setChanges(changes: MemberChange<P>[]): void {
     this.changes = changes;
+    this.peersZxid = this.machine.peersZxid;
     this.membership = new Membership([this.machine.peers, ...changes.map(({ peers }) => peers)]);
   }
 

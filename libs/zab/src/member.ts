@@ -37,12 +37,18 @@ export class Member implements RoleListener {
   }
 
   status(): Status {
-    const { settings, state, currentEpoch, lastZxid, dataClusterId: clusterId } = this.replica;
+    const { settings, state, history, currentEpoch, lastZxid, dataClusterId: clusterId } = this.replica;
     const { role } = this;
     const bound = role?.bound === true;
     const leads = role instanceof Leader;
     const stance = leads ? (bound ? Stance.Leading : Stance.Contending) : bound ? Stance.Following : Stance.Looking;
-    const position = { acceptedEpoch: state.acceptedEpoch, currentEpoch, lastZxid, clusterId };
+    const position = {
+      acceptedEpoch: state.acceptedEpoch,
+      currentEpoch,
+      lastZxid,
+      clusterId,
+      peersZxid: history.peersZxid,
+    };
     return { id: settings.id, stance, canVote: !state.needsRepair, ...position, ...this.environment.addresses() };
   }
 
@@ -142,6 +148,8 @@ export class Member implements RoleListener {
       this.leaveRole();
       this.gossip.announce();
     }
+    // Else it would wait for the votes of removed members, who refuse them if their logs are longer, and cannot lead.
+    for (const { peersZxid } of replica.state.needsRepair ? [] : peers) replica.history.learnOfChange(peersZxid);
     let leaderId = chooseLeader(this.status(), peers, replica.membership, this.freeTicks < PATIENT_TICKS);
     if (this.refusedBy !== undefined && peers.includes(this.refusedBy) && leaderId === this.refusedBy.id) {
       leaderId = null;

@@ -74,6 +74,8 @@ export interface Status extends Position {
   readonly acceptedEpoch: number;
   /** 0 from a member without data, which may join any ensemble. */
   readonly clusterId: number;
+  /** Where the newest member list that it knows to be committed stands in the history. */
+  readonly peersZxid: number;
   readonly clientAddress: string;
   /** For a member whose list is too old to name this one. */
   readonly quorumAddress: string;
@@ -81,7 +83,8 @@ export interface Status extends Position {
 
 export function writeStatus(out: Writer, status: Status): void {
   out.byte(status.stance).bool(status.canVote).long(status.acceptedEpoch).long(status.currentEpoch);
-  out.long(status.lastZxid).long(status.clusterId).string(status.clientAddress).string(status.quorumAddress);
+  out.long(status.lastZxid).long(status.clusterId).long(status.peersZxid);
+  out.string(status.clientAddress).string(status.quorumAddress);
 }
 
 export function readStatus(id: number, from: Reader): Status {
@@ -93,6 +96,7 @@ export function readStatus(id: number, from: Reader): Status {
     currentEpoch: from.long(),
     lastZxid: from.long(),
     clusterId: from.long(),
+    peersZxid: from.long(),
     clientAddress: from.string(),
     quorumAddress: from.string(),
   };

@@ -55,6 +55,8 @@ export class Clients implements TreeUser, SessionListener {
 
   private leaseEndMs = -Infinity;
   private readonly countByAddress = new Map<string, number>();
+  /** The connections whose clients closed them, until their sessions move or end. Each new leader is told again. */
+  private readonly lostIds = new Set<number>();
   private readonly reply = new Writer();
   /** The connection of the last transaction, since a pipeline's writes come in runs. */
   private lastWriter: Connection | undefined;
@@ -139,9 +141,17 @@ export class Clients implements TreeUser, SessionListener {
   submitTo(submitter: Submitter): void {
     this.submitter = submitter;
     for (const connection of this.connections.values()) connection.resubmit();
+    for (const id of this.lostIds) submitter.socketLost(id);
+  }
+
+  onSocketLost({ id, sessionKey }: Connection): void {
+    if (sessionKey !== 0) this.lostIds.add(id);
+    this.submitter?.socketLost(id);
   }
 
   takeActiveIds(): number[] {
+    const nowMs = this.clock.monotonicMs();
+    for (const connection of this.active) connection.reportedMs = nowMs;
     const ids = Array.from(this.active, ({ id }) => id);
     this.active.clear();
     return ids;
@@ -187,12 +197,14 @@ export class Clients implements TreeUser, SessionListener {
   }
 
   sessionDetached({ attachment }: Session): void {
+    this.lostIds.delete(attachment.connectionId);
     this.lastDetached = this.connections.get(attachment.connectionId);
   }
 
   /** A snapshot skips events and replies, so clients must reconnect and compare. */
   onTreeReplaced(): void {
     this.closeAll();
+    this.lostIds.clear();
     this.tree = this.state.tree;
     this.tree.listener = this.watches;
     this.reads = new Reads(this.tree, this.watches, (path, client) => this.description.virtualNodes(path, client));

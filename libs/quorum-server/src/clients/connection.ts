@@ -27,6 +27,8 @@ const BUSY_OUTPUT_BYTES = 1 << 20;
 /** Events cannot wait, so past this the client is dropped rather than left to miss one. */
 const MAX_OUTPUT_BYTES = 128 << 20;
 const WORD_BYTES = 4;
+/** The share of a timeout that may be a whole one on the leader's clock. */
+const ALMOST_ALL = 0.98;
 
 enum Phase {
   Greeting,
@@ -49,6 +51,8 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
   lastEvent = 0;
   newEvents = 0;
   lastHeardMs: number;
+  /** When the leader was last told that it is active. */
+  reportedMs = 0;
   readonly connectedAt: number;
   readonly queue = new RequestQueue();
   readonly traffic: ConnectionTraffic;
@@ -107,7 +111,7 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
     const { clients } = this;
     // A client that leaves a member without a quorum is only looking for a better one.
     const lost = (this.phase === Phase.Open || this.phase === Phase.Attaching) && clients.hasLease();
-    if (lost) clients.loop.guard(() => clients.submitter?.socketLost(this.id));
+    if (lost) clients.loop.guard(() => clients.onSocketLost(this));
     this.destroy();
   }
 
@@ -180,6 +184,9 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
     const { decoder, queue, clients } = this;
     if (this.firstBytes.length < WORD_BYTES && this.answersWord(chunk)) return;
     const nowMs = clients.clock.monotonicMs();
+    // Its session's expiry may be on its way, and an answer now would promise the client another whole timeout.
+    const silentMs = nowMs - Math.max(this.lastHeardMs, this.reportedMs);
+    if (this.phase !== Phase.Greeting && silentMs > this.timeoutMs * ALMOST_ALL) return this.close();
     let leased = this.readOnly || clients.hasLease(nowMs);
     let requests = 0;
     let xid = 0;

@@ -39,7 +39,7 @@ export class SuspectMarks {
 
   /** Only a new connection clears this: traffic on the lost one may still be on its way to the leader. */
   onSocketLost(session: Session): void {
-    this.mark(session, 'socket-lost');
+    if (this.causes.get(session.key) !== 'socket-lost') this.mark(session, 'socket-lost');
   }
 
   onSilent(session: Session): void {

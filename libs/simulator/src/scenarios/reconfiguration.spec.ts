@@ -66,6 +66,26 @@ it(
   }),
 );
 
+it(
+  'elects a leader when only the removed members know of the commit, and they have the longest logs',
+  scenario(withSpares(3), async (scene) => {
+    const leader = await begin(scene);
+    const [old, fresh] = [scene.members.slice(0, 3), scene.members.slice(3)];
+    const client = await scene.connect(leader);
+    // The commit waits for the old members' disks. By then the new ones have the change, and hear nothing more.
+    for (const { machine } of old) machine.volume.extraSyncMs = 200;
+    const change = reconfigure(scene, fresh);
+    await scene.pass(320);
+    for (const member of fresh) member.cutPower();
+    void client.send(setData('/a', 'only the old members logged this'));
+    expect((await change).result.error).toBe(0);
+    await scene.pass(500);
+    for (const member of fresh) member.start();
+    expect(fresh).toContain(await scene.settled(fresh));
+    expect(await scene.read(fresh[0], '/a')).toBe('acknowledged');
+  }),
+);
+
 it('keeps one ensemble through a power cut at any step of a change and the election after it', () =>
   atEveryStep(withSpares(2), async (scene, step) => {
     const leader = await begin(scene);

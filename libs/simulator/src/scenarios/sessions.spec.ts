@@ -107,8 +107,24 @@ describe('a session', () => {
   );
 });
 
+it.each([
+  ['leader', (scene) => scene.leader],
+  ['follower', (scene) => scene.followers[0]],
+])(
+  'answers no ping that reaches the %s while the expiry of its session is on its way',
+  scenario(THREE, async (scene, _, choose) => {
+    await scene.startAll();
+    const client = await scene.connectSilent(choose(scene));
+    for (const { volume } of scene.machines) volume.extraSyncMs = 2000;
+    await scene.pass(TIMEOUT_MS + 1000);
+    for (const { volume } of scene.machines) volume.extraSyncMs = 0;
+    expect([client.closed, expiries(scene)]).toEqual([false, []]);
+    expect(await client.send(PING)).toBeUndefined();
+  }),
+);
+
 it.each(['closes', 'expires'])(
-  'leaves no ephemeral behind when a follower forwards creates just as their session %s',
+  'leaves no ephemeral behind when creates reach a follower just as their session %s',
   scenario(THREE, async (scene, end) => {
     const leader = await scene.startAll();
     const [follower] = scene.followers;
@@ -119,7 +135,7 @@ it.each(['closes', 'expires'])(
       void client.send(CLOSE_SESSION);
     } else {
       await Promise.all(before);
-      // The leader orders the expiry, and slow disks hold up its commit, so the follower still forwards.
+      // The leader orders the expiry, and slow disks hold up its commit.
       await scene.pass(TIMEOUT_MS - 500);
       for (const { volume } of scene.machines) volume.extraSyncMs = 2000;
       await scene.pass(1500);

@@ -88,6 +88,23 @@ describe('a change of leader', () => {
       expect(await instances(scene)).toHaveLength(2);
     }),
   );
+
+  it.each([
+    ['killed', (leader) => leader.kill()],
+    ['frozen', (leader) => leader.machine.process.pause()],
+  ])(
+    'does not hide a socket that closed just after the leader was %s',
+    scenario(THREE, async (scene, _, depose) => {
+      const former = await begin(scene);
+      const others = scene.followers;
+      const client = await register(scene, others[0]);
+      depose(former);
+      client.process.machine.kill();
+      await scene.settled(others);
+      await scene.until('the mark', () => markOf(scene, client) === 'socket-lost', 250);
+      former.kill();
+    }),
+  );
 });
 
 const stop = (member) => (member.kill(), () => member.start());

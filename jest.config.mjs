@@ -1,4 +1,10 @@
-import { readFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
+// The SDK's lists on disk must neither litter the home directory nor outlive the run.
+const cacheDir = (process.env.QUORATE_CACHE_DIR = mkdtempSync(join(tmpdir(), 'quorate-cache-')));
+process.on('exit', () => rmSync(cacheDir, { recursive: true, force: true }));
 
 const { paths } = JSON.parse(readFileSync(new URL('tsconfig.base.json', import.meta.url), 'utf8')).compilerOptions;
 

@@ -2,7 +2,7 @@
 // Each command imports its own code when it runs, so that none pays for the libraries of another.
 import { Command } from 'commander';
 import { addDataCommands } from './data-commands';
-import { DEFAULTS, flag, parsePort, parseSeconds, switchFlag, VERSION } from './flags';
+import { DEFAULTS, flag, parsePort, parseSeconds, switchFlag, VERSION, wholeNumber } from './flags';
 import type { StartFlags } from './commands/start';
 
 const program = new Command('quorate')
@@ -40,8 +40,18 @@ program
     ).default(DEFAULTS.trustedNetworks),
   )
   .addOption(flag('--key-file <path>', 'the key that all copies of the API share; platform.key in the data directory'))
-  .addOption(flag('--database <url>', 'a postgres:// URL for the audit log; SQLite in the data directory otherwise'))
+  .addOption(
+    flag(
+      '--database <url>',
+      'a postgres:// URL for the audit log and the timeline; SQLite in the data directory otherwise',
+    ),
+  )
   .addOption(switchFlag('--adopt-database', 'send the audit log to this database from now on, in place of another'))
+  .addOption(
+    flag('--timeline-days <days>', 'how long the timeline keeps an event; 30 otherwise').argParser(
+      wholeNumber(1, 3650),
+    ),
+  )
   .addOption(switchFlag('--reset-admin-password', 'generate a new admin password, and end every login'))
   .addHelpText('after', '\nQUORATE_ADMIN_TOKEN sets a bearer token with the admin role.')
   .action(async (flags: StartFlags) => (await import('./commands/start')).runStart(flags));

@@ -3,6 +3,7 @@ export * from './frames';
 export * from './inspection';
 export * from './long';
 export * from './paths';
+export * from './policy';
 export * from './reader';
 export * from './records';
 export * from './span';

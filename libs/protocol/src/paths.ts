@@ -1,6 +1,5 @@
-import type { Span } from './span';
+import { SLASH, type Span } from './span';
 
-const SLASH = 0x2f;
 const DOT = 0x2e;
 
 /** ZooKeeper's rule is about UTF-16 units, so it excludes emoji, and U+FFFD, which malformed UTF-8 decodes to. */

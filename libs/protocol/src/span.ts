@@ -1,6 +1,7 @@
 /** Below this size, a loop beats the cost of making the view that a native copy needs. */
 const NATIVE_COPY_BYTES = 256;
 
+export const SLASH = 0x2f;
 export const NO_BYTES: Buffer = Buffer.alloc(0);
 
 /** Memory that can be read both as bytes and as words. */
@@ -61,6 +62,15 @@ export class Span {
 
   equals(other: Span): boolean {
     return this.length === other.length && this.matches(other.memory, other.start);
+  }
+
+  startsWith(prefix: Span): boolean {
+    return this.length >= prefix.length && prefix.matches(this.memory, this.start);
+  }
+
+  /** Whether this path is `top`, or below it. `top` is not the root. */
+  isWithin(top: Span): boolean {
+    return this.startsWith(top) && (this.length === top.length || this.memory.bytes[this.start + top.length] === SLASH);
   }
 
   /** Whether this span holds the same bytes as `memory` does from `start` on. */

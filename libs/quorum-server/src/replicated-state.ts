@@ -9,6 +9,7 @@ import type { Settings } from './config/options';
 /** Whoever serves clients from the tree. Applying goes through it, because it has the replies to write. */
 export interface TreeUser {
   apply(zxid: number, txn: Reader): void;
+  afterBatch(): void;
   onTreeReplaced(): void;
 }
 
@@ -86,6 +87,7 @@ export class ReplicatedState implements StateMachine<MemberAddress>, Replay {
       // Never a DecodeError, which would cost only the link that the commit came on.
       throw new Error(`the transaction ${hex(zxid)} cannot be applied: ${(error as Error).message}`, { cause: error });
     }
+    user?.afterBatch();
   }
 
   reset(): void {

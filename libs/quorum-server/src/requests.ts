@@ -15,6 +15,8 @@ export interface Submitter {
   write(connectionId: number, identities: Identities, op: Op, body: Reader): void;
   /** The client's side has closed the connection, and left its session open. */
   socketLost(connectionId: number): void;
+  /** Ends the connection's session, unasked. */
+  expel(connectionId: number): void;
 }
 
 export enum RequestType {
@@ -24,6 +26,8 @@ export enum RequestType {
   Write = 2,
   /** long connectionId */
   SocketLost = 3,
+  /** long connectionId */
+  Expel = 4,
 }
 
 /** Submits from a member that follows. */
@@ -44,6 +48,10 @@ export class Forwarder implements Submitter {
 
   socketLost(connectionId: number): void {
     this.begin().byte(RequestType.SocketLost).long(connectionId);
+  }
+
+  expel(connectionId: number): void {
+    this.begin().byte(RequestType.Expel).long(connectionId);
   }
 }
 

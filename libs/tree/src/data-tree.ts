@@ -4,6 +4,7 @@ import { AclList, AclTable } from './acl-list';
 import { NodeKind, type NodeRecord, nextVersion, recordSize } from './node-record';
 import { NodeStore } from './node-store';
 import { NO_NODE, type NodeId } from './node-table';
+import { Policy } from './policy';
 import { Quotas } from './quotas';
 import { SessionTable } from './sessions';
 
@@ -40,6 +41,7 @@ export class DataTree {
   readonly reapable = new Set<NodeId>();
   readonly snapshots: SnapshotInProgress[] = [];
   readonly quotas: Quotas = new Quotas(this);
+  readonly policy: Policy = new Policy(this);
   /** Recent digests by zxid, the oldest first. */
   readonly digestNotes = new Map<number, number>();
 
@@ -116,6 +118,7 @@ export class DataTree {
     for (let index = 0; index < this.snapshots.length; index++) this.snapshots[index].afterCreate(node);
     this.childrenChanged(parent, 1);
     if (this.quotas.concern(path)) this.quotas.changed(path.key(), node, 1, Math.max(data.length, 0));
+    if (this.policy.concerns(path)) this.policy.changed(path);
     return node;
   }
 
@@ -126,11 +129,14 @@ export class DataTree {
     if (record.kind === NodeKind.Ephemeral) this.sessions.disown(record.lifetime, node);
     else if (record.kind !== NodeKind.Persistent) this.reapable.delete(node);
     this.acls.release(record.aclId);
-    const key = this.quotas.any ? record.path(this.scratch).key() : null;
+    const path = record.path(this.scratch);
+    const key = this.quotas.any ? path.key() : null;
+    const policyPath = this.policy.concerns(path) ? Span.of(path.text()) : null;
     const bytes = record.stat(StatAt.DataLength);
     this.nodes.remove(node);
     this.childrenChanged(parent, -1);
     if (key !== null) this.quotas.changed(key, NO_NODE, -1, -bytes);
+    if (policyPath !== null) this.policy.changed(policyPath);
   }
 
   /** The member list, as the last leader stored it. */
@@ -147,8 +153,10 @@ export class DataTree {
     this.touch(record);
     this.afterChange(record);
     this.notify(EventType.NodeDataChanged, record);
-    if (!this.quotas.any) return;
-    this.quotas.changed(record.path(this.scratch).key(), node, 0, record.stat(StatAt.DataLength) - oldBytes);
+    const path = record.path(this.scratch);
+    const addedBytes = record.stat(StatAt.DataLength) - oldBytes;
+    if (this.policy.concerns(path)) this.policy.changed(path);
+    if (this.quotas.any) this.quotas.changed(path.key(), node, 0, addedBytes);
   }
 
   /** Changes the data and its length, and nothing else. Nobody is told. */
@@ -164,6 +172,8 @@ export class DataTree {
     this.acls.release(previous);
     record.setStat(StatAt.Aversion, nextVersion(record.stat(StatAt.Aversion)));
     this.afterChange(record);
+    const path = record.path(this.scratch);
+    if (this.policy.concerns(path)) this.policy.changed(path);
   }
 
   closeSession(key: number): void {

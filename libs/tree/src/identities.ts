@@ -51,9 +51,16 @@ export class Identities {
     return this.list.some(({ scheme }) => scheme === 'super');
   }
 
+  has(identity: Identity): boolean {
+    return this.list.some(({ scheme, id }) => scheme === identity.scheme && id === identity.id);
+  }
+
+  isIn(network: string): boolean {
+    return this.list.some(({ scheme, id }) => scheme === 'ip' && isInNetwork(id, network));
+  }
+
   with(added: Identity): Identities {
-    const known = this.list.some(({ scheme, id }) => scheme === added.scheme && id === added.id);
-    return known ? this : new Identities([...this.list, added]);
+    return this.has(added) ? this : new Identities([...this.list, added]);
   }
 
   /** Whether the ACL grants any of the `permissions`. */

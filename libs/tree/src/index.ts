@@ -5,6 +5,7 @@ export { ZooKeeperReplay } from './import-replay';
 export { NodeKind } from './node-record';
 export type { Caller, TreeSettings } from './node-rules';
 export { NO_NODE } from './node-table';
+export type { Policy } from './policy';
 export { Preparer } from './preparer';
 export { beginReply, type ReadClient, Reads, type VirtualNodes } from './reads';
 export { type Attachment, readAttachment, type Session, writeAttachment } from './sessions';

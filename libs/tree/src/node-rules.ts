@@ -84,6 +84,10 @@ export class NodeRules {
     return this.tree.quotas.any && this.settings.enforceQuota;
   }
 
+  private permits({ identities }: Caller, permission: number, { acl }: PendingNode, path: Span): boolean {
+    return this.tree.policy.permits(identities, permission, acl, path);
+  }
+
   private create(request: WriteRequest, caller: Caller, timeMs: number, txn: Writer): ErrorCode {
     const modeError = this.checkMode(request);
     if (modeError !== ErrorCode.Ok) return modeError;
@@ -94,13 +98,14 @@ export class NodeRules {
     if (acl === null) return ErrorCode.InvalidAcl;
     const parent = this.parentOf(request.path);
     if (!parent.exists) return ErrorCode.NoNode;
-    if (!caller.identities.may(Permission.Create, parent.acl)) return ErrorCode.NoAuth;
+    if (!this.permits(caller, Permission.Create, parent, request.path)) return ErrorCode.NoAuth;
 
     const sequential = isSequential(request.mode);
     // Past the last number, a name would repeat or sort before its elders, and so break a lock.
     if (sequential && parent.creations === MAX_CREATIONS) return ErrorCode.BadArguments;
     const path = sequential ? this.withSequence(request.path, parent.creations) : request.path;
     if (!valid && !isValidPath(path)) return ErrorCode.BadArguments;
+    if (sequential && !this.permits(caller, Permission.Create, parent, path)) return ErrorCode.NoAuth;
     const node = this.pending.get(path);
     if (node.exists) return ErrorCode.NodeExists;
     if (path.equals(SUSPECTS) && !caller.identities.isSuper) return ErrorCode.NoAuth;
@@ -132,7 +137,7 @@ export class NodeRules {
     const node = this.pending.get(path);
     const parent = this.parentOf(path);
     if (!parent.exists) return ErrorCode.NoNode;
-    if (!caller.identities.may(Permission.Delete, parent.acl)) return ErrorCode.NoAuth;
+    if (!this.permits(caller, Permission.Delete, parent, path)) return ErrorCode.NoAuth;
     if (!node.exists) return ErrorCode.NoNode;
     if (version !== ANY_VERSION && version !== node.version) return ErrorCode.BadVersion;
     if (node.numChildren > 0) return ErrorCode.NotEmpty;
@@ -147,7 +152,8 @@ export class NodeRules {
     if (!isValidPath(path)) return ErrorCode.BadArguments;
     const node = this.pending.get(path);
     if (!node.exists) return ErrorCode.NoNode;
-    if (!caller.identities.may(op === Op.Check ? Permission.Read : Permission.Write, node.acl)) return ErrorCode.NoAuth;
+    if (!this.permits(caller, op === Op.Check ? Permission.Read : Permission.Write, node, path))
+      return ErrorCode.NoAuth;
     const addedBytes = op === Op.Check ? 0 : Math.max(request.data.length, 0) - node.dataLength;
     if (this.hasQuotas && !this.usage.allows(node.path.key(), 0, addedBytes)) return ErrorCode.QuotaExceeded;
     if (version !== ANY_VERSION && version !== node.version) return ErrorCode.BadVersion;
@@ -174,7 +180,7 @@ export class NodeRules {
     if (acl === null) return ErrorCode.InvalidAcl;
     const node = this.pending.get(path);
     if (!node.exists) return ErrorCode.NoNode;
-    if (!caller.identities.may(Permission.Admin, node.acl)) return ErrorCode.NoAuth;
+    if (!this.permits(caller, Permission.Admin, node, path)) return ErrorCode.NoAuth;
     if (version !== ANY_VERSION && version !== node.aversion) return ErrorCode.BadVersion;
 
     node.acl = acl;

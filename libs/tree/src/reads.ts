@@ -121,7 +121,7 @@ export class Reads {
     const record = nodes.record(node);
     const acl = this.tree.aclOf(record);
     const needed = op === Op.GetAcl ? Permission.Read | Permission.Admin : Permission.Read;
-    if (!client.identities.may(needed, acl)) return ErrorCode.NoAuth;
+    if (!this.tree.policy.permits(client.identities, needed, acl, path)) return ErrorCode.NoAuth;
 
     const ofChildren = op === Op.GetChildren || op === Op.GetChildren2;
     if (watch) this.watches.add(client, ofChildren ? WatchKind.Children : WatchKind.Data, path.key());
@@ -133,7 +133,7 @@ export class Reads {
       out.int(nodes.subtree(node).length - 1);
     } else if (op === Op.GetAcl) {
       // A digest id is an unsalted password hash, so only the node's administrators see it.
-      const masked = !client.identities.may(Permission.Admin, acl);
+      const masked = !this.tree.policy.permits(client.identities, Permission.Admin, acl, path);
       const shown = acl.entries.map((entry) =>
         masked && entry.scheme === 'digest' ? { ...entry, id: entry.id.replace(/:.*/s, ':x') } : entry,
       );

@@ -128,6 +128,7 @@ export class SnapshotDecoder {
       if (!this.attach(node)) throw new DecodeError('it holds a znode without a parent');
     }
     this.tree.quotas.load();
+    this.tree.policy.load();
     return this.tree;
   }
 

@@ -57,7 +57,7 @@ export function restoreWatches(tree: DataTree, watches: Watches, watcher: Watche
     const record = node === NO_NODE ? null : tree.nodes.record(node);
     const missed = record === null ? ifMissing : since === null || record.longStat(since) > seenZxid ? ifChanged : null;
     if (missed === null) watches.add(watcher, kind, path.key());
-    else if (record === null || watcher.identities.may(Permission.Read, tree.aclOf(record))) {
+    else if (record === null || tree.policy.permits(watcher.identities, Permission.Read, tree.aclOf(record), path)) {
       watcher.newEvents++;
       writeEvent(watcher.output(), missed, path, UNKNOWN_ZXID);
     }

@@ -2,6 +2,7 @@ import { ErrorCode, EventType, parentPath, Permission, type Span, Writer, Xid } 
 import type { AclList } from './acl-list';
 import type { ChangeListener } from './data-tree';
 import type { Identities } from './identities';
+import type { Policy } from './policy';
 
 export enum WatchKind {
   Data,
@@ -36,6 +37,8 @@ export function writeEvent(out: Writer, type: EventType, path: Span, zxid: numbe
 /** The watches of this member's connections. Paths are {@link Span.key} strings. */
 export class Watches implements ChangeListener {
   count = 0;
+  /** That of the tree that it listens to. */
+  policy!: Policy;
   private readonly tables = KINDS.map(() => new Map<string, Set<Watcher>>());
   /** The current event, encoded when its first watcher is found. */
   private readonly event = new Writer();
@@ -100,7 +103,8 @@ export class Watches implements ChangeListener {
     for (const watcher of watchers) {
       if (oneShot) watcher.watched[kind]!.delete(key);
       // A connection gets one frame per event, however many of its watches match.
-      if (watcher.lastEvent === this.eventNumber || !watcher.identities.may(Permission.Read, acl)) continue;
+      if (watcher.lastEvent === this.eventNumber) continue;
+      if (!this.policy.permits(watcher.identities, Permission.Read, acl, path)) continue;
       watcher.lastEvent = this.eventNumber;
       watcher.newEvents++;
       watcher.output().copy(event.memory, 0, event.length);

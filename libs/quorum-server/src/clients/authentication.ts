@@ -1,8 +1,9 @@
 import type { Random, Socket } from '@quorate/host';
 import { DecodeError, ErrorCode, type Identity, type Reader, type Writer } from '@quorate/protocol';
-import { Identities } from '@quorate/tree';
+import { Identities, type Policy } from '@quorate/tree';
 import { createHash } from 'node:crypto';
 import type { Settings } from '../config/options';
+import { isAdmitted } from './admission';
 import { DigestMd5Exchange } from './sasl';
 
 /** Identities travel with every forwarded write, and an `auth` ACL stores them all. */
@@ -13,16 +14,18 @@ const NONCE_BYTES = 30;
 /** What one connection has proved about itself. Any error from here ends the connection. */
 export class Authentication {
   identities = new Identities([]);
-  /** It has an identity of a scheme that the server requires, or the server requires none. */
-  admitted: boolean;
+  /** It may do more than authenticate. */
+  admitted = false;
+  /** Those of its identities that the policy named when it was last reviewed. */
+  private credentials: readonly Identity[] = [];
   private exchange: DigestMd5Exchange | null = null;
 
   constructor(
     { remote, peerName }: Socket,
     private readonly settings: Settings,
     private readonly random: Random,
+    private readonly policy: Policy,
   ) {
-    this.admitted = settings.requiredAuthSchemes.length === 0;
     this.add({ scheme: 'ip', id: remote.host });
     if (peerName !== undefined) this.add({ scheme: 'x509', id: peerName });
   }
@@ -59,13 +62,21 @@ export class Authentication {
     return requiredAuthSchemes.includes('sasl') ? ErrorCode.SessionClosedRequireAuth : ErrorCode.AuthFailed;
   }
 
+  /** Looks at the policy again. Returns false if that has taken a credential, or its admission, from the connection. */
+  review(): boolean {
+    const { identities, admitted, credentials, policy } = this;
+    this.admitted = isAdmitted(identities, this.settings, policy);
+    this.credentials = policy.clearanceOf(identities).credentials;
+    return (this.admitted || !admitted) && credentials.every((one) => this.credentials.includes(one));
+  }
+
   private add(identity: Identity): ErrorCode {
-    const { superIdentities, requiredAuthSchemes } = this.settings;
+    const { superIdentities } = this.settings;
     const isSuper = superIdentities.some(({ scheme, id }) => scheme === identity.scheme && id === identity.id);
     const identities = (isSuper ? this.identities.with({ scheme: 'super', id: '' }) : this.identities).with(identity);
     if (identities.encoded.length > MAX_IDENTITY_BYTES) return ErrorCode.AuthFailed;
     this.identities = identities;
-    this.admitted ||= requiredAuthSchemes.includes(identity.scheme);
+    this.review();
     return ErrorCode.Ok;
   }
 }

@@ -62,6 +62,7 @@ export class Clients implements TreeUser, SessionListener {
   private lastWriter: Connection | undefined;
   private lastDetached: Connection | undefined;
   private warnings = 0;
+  private reviewedVersion = 0;
 
   constructor(
     host: Host,
@@ -192,6 +193,19 @@ export class Clients implements TreeUser, SessionListener {
     this.lastDetached = undefined;
   }
 
+  /** Ends the sessions from which a change of the policy has taken something. */
+  afterBatch(): void {
+    const { version } = this.tree.policy;
+    if (version === this.reviewedVersion) return;
+    this.reviewedVersion = version;
+    for (const connection of this.connections.values()) {
+      if (connection.authentication.review()) continue;
+      this.onBadClient(connection, 'its access has been revoked');
+      this.submitter?.expel(connection.id);
+      connection.close();
+    }
+  }
+
   sessionAttached(session: Session): void {
     this.connections.get(session.attachment.connectionId)?.onAttached(session);
   }
@@ -207,6 +221,7 @@ export class Clients implements TreeUser, SessionListener {
     this.lostIds.clear();
     this.tree = this.state.tree;
     this.tree.listener = this.watches;
+    this.watches.policy = this.tree.policy;
     this.reads = new Reads(this.tree, this.watches, (path, client) => this.description.virtualNodes(path, client));
   }
 

@@ -56,12 +56,12 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
   readonly connectedAt: number;
   readonly queue = new RequestQueue();
   readonly traffic: ConnectionTraffic;
+  readonly authentication: Authentication;
 
   /** Its session is this member's alone: it can read what is here, and renews nothing. */
   readOnly = false;
 
   private phase = Phase.Greeting;
-  private readonly authentication: Authentication;
   private firstBytes = '';
   private wordReply: WordReply | null = null;
   private handshake: ConnectRequest | null = null;
@@ -76,7 +76,7 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
     readonly socket: Socket,
     private readonly clients: Clients,
   ) {
-    this.authentication = new Authentication(socket, clients.settings, clients.random);
+    this.authentication = new Authentication(socket, clients.settings, clients.random, clients.tree.policy);
     this.decoder = new FrameDecoder(clients.settings.maxFrameBytes);
     this.traffic = new ConnectionTraffic(clients.traffic);
     this.lastHeardMs = clients.clock.monotonicMs();
@@ -219,7 +219,8 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
   private answersWord(chunk: Buffer): boolean {
     const missing = WORD_BYTES - this.firstBytes.length;
     this.firstBytes += chunk.toString('latin1', 0, missing);
-    const command = this.clients.commandFor(this.firstBytes);
+    const lockedOut = this.clients.settings.lockOut && !this.authentication.admitted;
+    const command = lockedOut ? null : this.clients.commandFor(this.firstBytes);
     if (command === null) return false;
     this.traffic.onRequests(1, -1, null, this.lastHeardMs);
     this.wordReply = new WordReply(command, this, this.clients);

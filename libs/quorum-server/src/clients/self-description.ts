@@ -1,22 +1,24 @@
 import {
   ErrorCode,
   hex,
-  INSPECTION_GUARD_PATH,
   MEMBERS_PATH,
   type MembersReport,
-  Permission,
+  type SessionDetails,
   type SessionReport,
   SESSIONS_PATH,
   type SessionsReport,
   Span,
 } from '@quorate/protocol';
-import { NO_NODE, type ReadClient, type Session } from '@quorate/tree';
+import type { ReadClient, Session } from '@quorate/tree';
 import type { Described } from '../monitoring/described';
+import { measure } from '../monitoring/measurements';
 import type { Command } from '../monitoring/word-reply';
 import { Words } from '../monitoring/words';
+import { sessionAt } from '../session-paths';
 import type { SelfDescription } from './clients';
 
-const GUARD = Span.of(INSPECTION_GUARD_PATH);
+const MAX_LISTED = 1000;
+const WATCH_KINDS = ['data', 'children', 'persistent', 'recursive'] as const;
 
 /** The four-letter words, and the virtual znodes that list members and sessions. */
 export class Inspector implements SelfDescription {
@@ -31,14 +33,12 @@ export class Inspector implements SelfDescription {
   }
 
   virtualNodes(path: Span, { identities }: ReadClient): Buffer | ErrorCode {
-    const key = path.key();
-    if (key !== MEMBERS_PATH && key !== SESSIONS_PATH) return ErrorCode.NoNode;
-    const { tree } = this.server.clients;
-    const guard = tree.nodes.find(GUARD);
-    if (guard === NO_NODE || !identities.may(Permission.Admin, tree.aclOf(tree.nodes.record(guard)))) {
-      return ErrorCode.NoAuth;
-    }
-    return Buffer.from(JSON.stringify(key === MEMBERS_PATH ? this.members() : this.sessions()));
+    const [key, sessionId] = [path.key(), sessionAt(path)];
+    if (key !== MEMBERS_PATH && key !== SESSIONS_PATH && sessionId === null) return ErrorCode.NoNode;
+    if (!this.server.clients.tree.policy.isExempt(identities)) return ErrorCode.NoAuth;
+    const report =
+      sessionId !== null ? this.details(sessionId) : key === MEMBERS_PATH ? this.members() : this.sessions();
+    return report === null ? ErrorCode.NoNode : Buffer.from(JSON.stringify(report));
   }
 
   private members(): MembersReport {
@@ -49,12 +49,28 @@ export class Inspector implements SelfDescription {
       const position = { epoch: status?.currentEpoch ?? 0, zxid: hex(status?.lastZxid ?? 0) };
       return { id, address: status?.clientAddress ?? null, role: member.roleOf(id), ...position };
     });
-    return { answeredBy: myId, members: reports };
+    const measurements = Object.fromEntries(measure(this.server, null));
+    const { samples, totalMs } = clients.traffic;
+    return { answeredBy: myId, members: reports, measurements, latency: { samples, totalMs } };
   }
 
   private sessions(): SessionsReport {
     const { tree, settings } = this.server.clients;
     return { answeredBy: settings.myId, sessions: Array.from(tree.sessions.all(), (one) => this.session(one)) };
+  }
+
+  private details(sessionId: bigint): SessionDetails | null {
+    const { tree, connections } = this.server.clients;
+    const session = [...tree.sessions.all()].find(({ id }) => id === sessionId);
+    if (session === undefined) return null;
+    const owned = [...tree.sessions.ownedBy(session.key)].slice(0, MAX_LISTED);
+    const watches = connections
+      .get(session.attachment.connectionId)
+      ?.watched.flatMap((keys, kind) => Array.from(keys ?? [], (key) => [WATCH_KINDS[kind], key] as const))
+      .slice(0, MAX_LISTED)
+      .map(([kind, key]) => ({ kind, path: Buffer.from(key, 'latin1').toString() }));
+    const ephemerals = owned.map((node) => tree.nodes.record(node).path(new Span()).text());
+    return { ...this.session(session), ephemerals, watches: watches ?? null };
   }
 
   private session({ key, id, attachment }: Session): SessionReport {

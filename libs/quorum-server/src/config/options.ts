@@ -49,6 +49,10 @@ export interface ServerOptions {
   readonly saslUsers?: Readonly<Record<string, string>>;
   /** If there are any, a client must first gain an identity of one of these schemes. */
   readonly requiredAuthSchemes?: readonly string[];
+  /** Whether a client from outside loopback and the networks that the path policy trusts must first show a known credential. */
+  readonly lockOut?: boolean;
+  /** Credentials that are known even before the policy names any. */
+  readonly knownIdentities?: readonly Identity[];
   /** A port for clients over TLS, which needs `clientTls`. Its address is 127.0.0.1 by default. */
   readonly secureClientPort?: number;
   readonly secureClientPortAddress?: string;
@@ -103,6 +107,8 @@ export function resolveSettings(options: ServerOptions): Settings {
     metricsHost: '127.0.0.1',
     superIdentities: [],
     requiredAuthSchemes: [],
+    lockOut: false,
+    knownIdentities: [],
     secureClientPortAddress: '127.0.0.1',
     standaloneEnabled: true,
     reconfigEnabled: false,

@@ -99,6 +99,7 @@ export async function takeSecurity(properties: Properties): Promise<Partial<Serv
     superIdentities,
     saslUsers: await takeSaslUsers(properties),
     requiredAuthSchemes: takeRequiredSchemes(properties),
+    lockOut: properties.flag('lockOut'),
     secureClientPort,
     secureClientPortAddress: properties.text('secureClientPortAddress') ?? '',
     clientTls: secureClientPort === undefined ? undefined : await takeTls(properties, 'ssl'),

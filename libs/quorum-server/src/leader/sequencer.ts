@@ -7,6 +7,7 @@ import { formatMemberList, type MemberAddress } from '../config/members';
 import type { Settings } from '../config/options';
 import type { ReplicatedState } from '../replicated-state';
 import { type AttachRequest, readAttachRequest, readRequestType, RequestType, type Submitter } from '../requests';
+import { sessionNamedIn } from '../session-paths';
 import { type LiveSession, LiveSessions } from './live-sessions';
 import { judgeReconfig } from './reconfiguration';
 import { SuspectMarks } from './suspect-marks';
@@ -64,10 +65,16 @@ export class Sequencer implements Primary, Submitter {
     if (live !== undefined) this.suspects.onSocketLost(live.session);
   }
 
+  expel(connectionId: number): void {
+    const live = this.sessions.onConnection(connectionId);
+    if (live !== undefined && this.proposer.accepting) this.close(live, NO_CONNECTION);
+  }
+
   onRequest(_memberId: number, from: Reader): void {
     const type = readRequestType(from);
     if (type === RequestType.Attach) return this.attach(readAttachRequest(from));
     if (type === RequestType.SocketLost) return this.socketLost(from.long());
+    if (type === RequestType.Expel) return this.expel(from.long());
     // A session that has moved or closed has no connection here. Its old one closes when that entry is applied.
     const live = this.sessions.onConnection(from.long());
     if (live === undefined) return;
@@ -115,7 +122,20 @@ export class Sequencer implements Primary, Submitter {
     if (op === Op.CloseSession) return this.close(live, connectionId);
     live.touched = true;
     if (op === Op.Reconfig) return this.reconfigure(live, body);
-    this.proposeWrite(op, body, live, connectionId);
+    const expiring = op === Op.Delete ? sessionNamedIn(body) : null;
+    if (expiring === null) this.proposeWrite(op, body, live, connectionId);
+    else this.expire(expiring, live);
+  }
+
+  /** An administrator's doing, which is answered once the session has gone. */
+  private expire(sessionId: bigint, { identities, session }: LiveSession): void {
+    const target = this.sessions.withId(sessionId);
+    const allowed = this.state.tree.policy.isExempt(identities);
+    if (allowed && target !== undefined) this.close(target, NO_CONNECTION);
+    if (!this.proposer.accepting) return;
+    const outcome = !allowed ? ErrorCode.NoAuth : target === undefined ? ErrorCode.NoNode : ErrorCode.Ok;
+    this.preparer.failure(outcome, this.begin(session.attachment.connectionId));
+    this.proposer.end();
   }
 
   private proposeWrite(op: Op, body: Reader, caller: Caller, connectionId: number): void {

@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type ClientOptions, connect } from '@quorate/client';
+import type { Host } from '@quorate/host';
 import { type QuorumServer, type ServerOptions, startServer } from '../index';
 
 const cleanUps: (() => unknown)[] = [];
@@ -16,10 +17,13 @@ export function scratchDir(): string {
 }
 
 /** A server on a free port, stopped after the test. */
-export async function serve(options: Partial<ServerOptions> = {}): Promise<QuorumServer & { logged: string[] }> {
+export async function serve(
+  options: Partial<ServerOptions> = {},
+  host?: Host,
+): Promise<QuorumServer & { logged: string[] }> {
   const logged: string[] = [];
   const log = (_, message) => logged.push(message);
-  const server = await startServer({ dataDir: options.dataDir ?? scratchDir(), clientPort: 0, log, ...options });
+  const server = await startServer({ dataDir: options.dataDir ?? scratchDir(), clientPort: 0, log, ...options }, host);
   cleanUps.push(() => server.stop());
   return Object.assign(server, { logged });
 }

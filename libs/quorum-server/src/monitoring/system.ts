@@ -49,7 +49,11 @@ export async function storedFiles({ host: { disk }, clients }: Described): Promi
   for (const name of (await disk.list(path)).filter((one) => /^(log|snapshot)\.\d+$/.test(one))) {
     // It may have been purged since the listing.
     const file = await disk.open(posix.join(path, name)).catch(() => null);
-    bytes += (await file?.size().finally(() => file.close())) ?? 0;
+    try {
+      bytes += (await file?.size()) ?? 0;
+    } finally {
+      await file?.close();
+    }
   }
   return { path, bytes };
 }

@@ -52,6 +52,8 @@ export default defineConfig(
         {
           // The command line loads each command's libraries on demand, and imports their types statically.
           checkDynamicDependenciesExceptions: ['@quorate/.*'],
+          // It also takes its version from the package.
+          allow: ['../../../package.json'],
           depConstraints: Object.entries(boundaries).map(([name, allowed]) => ({
             sourceTag: tag(name),
             onlyDependOnLibsWithTags: allowed.map(tag),

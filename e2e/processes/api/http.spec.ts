@@ -171,7 +171,13 @@ describe('access', () => {
   it('stops answering wrong passwords after ten', async () => {
     await platform.restart();
     const body = JSON.stringify({ username: 'admin', password: 'mistyped' });
-    const attempt = () => platform.request('/auth/login', { method: 'POST', headers: json, body });
+    // The address is the socket's, whatever a header claims.
+    const attempt = (_, n: number) =>
+      platform.request('/auth/login', {
+        method: 'POST',
+        headers: { ...json, 'x-forwarded-for': `192.0.2.${n}` },
+        body,
+      });
     const statuses = (await Promise.all(Array.from({ length: 12 }, attempt))).map(({ status }) => status);
     expect(statuses.sort()).toEqual([...Array(10).fill(401), 429, 429]);
   });

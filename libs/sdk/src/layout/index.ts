@@ -1,3 +1,4 @@
+export { type Access, accessOf } from './access';
 export {
   cachedContext,
   type ContextMarker,
@@ -17,6 +18,7 @@ export {
   splitContext,
 } from './contexts';
 export { type Consumer, consumerPath, CONSUMERS_ROOT } from './consumers';
+export { appCredential, credentialPath, CREDENTIALS_ROOT } from './credentials';
 export { encodeInstance, parseInstance } from './curator';
 export { providersPath } from './dubbo';
 export {
@@ -32,7 +34,10 @@ export {
   type StatusCause,
 } from './instances';
 export {
+  ACKS_ROOT,
   assertDelay,
+  CANARIES_ROOT,
+  CANARY_SECRETS_ROOT,
   CONFIG_ROOT,
   DUBBO_ROOT,
   escapeName,

@@ -5,6 +5,11 @@ export const DUBBO_ROOT = '/dubbo';
 export const CONFIG_ROOT = '/config';
 export const SECRETS_ROOT = '/secrets';
 export const PLATFORM_ROOT = '/quorate';
+/** `<context>` below each is one znode, while that context has a canary: its plain part, and its secret values. */
+export const CANARIES_ROOT = `${PLATFORM_ROOT}/canaries`;
+export const CANARY_SECRETS_ROOT = `${PLATFORM_ROOT}/canary-secrets`;
+/** `<app>/<id>` below it is an ephemeral znode for each listener. The platform creates the root, and listeners the rest. */
+export const ACKS_ROOT = `${PLATFORM_ROOT}/acks`;
 
 /** Why this text cannot be the name of a service, an instance, an app or a profile, or null if it can. */
 export function nameProblem(name: string): string | null {

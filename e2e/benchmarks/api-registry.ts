@@ -70,7 +70,8 @@ async function timeKill(platform: Platform, service: string): Promise<number> {
     stream.events.length = 0;
     return await timed(async () => {
       provider.signal('SIGKILL');
-      while (!stream.events.some((event) => event.topic === 'services' && event.names.includes(service))) await pause(1);
+      while (!stream.events.some((event) => event.topic === 'services' && event.names.includes(service)))
+        await pause(1);
       const { status } = await platform.get(`/services/${service}/instances/victim`);
       if (status !== 'suspect') throw new Error(`After its event, the killed instance is ${status}`);
     });
@@ -86,7 +87,9 @@ try {
   const total = SERVICES * INSTANCES_EACH;
   const isRecorded = async () => Number((await platform.request('/timeline')).headers.get('x-total-count')) >= total;
   const loadMs = await timed(() => register(client).then(() => waitUntil('all have joined', isRecorded, 300_000)));
-  console.log(`${total} instances in ${SERVICES} services were registered and on the timeline in ${loadMs.toFixed(0)} ms.`);
+  console.log(
+    `${total} instances in ${SERVICES} services were registered and on the timeline in ${loadMs.toFixed(0)} ms.`,
+  );
 
   const results: Record<string, Record<string, number>> = {};
   for (const path of ROUTES) {

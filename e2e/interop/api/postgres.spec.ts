@@ -81,7 +81,10 @@ describe('two copies of the API on one PostgreSQL', () => {
       const [first, second] = leader.endsWith(copies[0].dataDir) ? copies : copies.toReversed();
       const add = (service: string) =>
         second.change('POST', `/services/${service}/instances`, { id: 'i', address: '127.0.0.1', port: backend.port });
+      const stream = await second.follow();
       await add('web');
+      await waitUntil('the other copy announces it', () => stream.events.some(({ topic }) => topic === 'timeline'));
+      stream.close();
       await second.change('PUT', '/services/web/check', { kind: 'http', path: '/often', ...QUICK });
       await add('rare');
       await second.change('PUT', '/services/rare/check', { kind: 'http', path: '/rarely', intervalMs: 3_600_000 });

@@ -42,11 +42,11 @@ export class AuditRepository {
     }
     if (query.since) rows.andWhere('audit.time >= :since', { since: new Date(query.since).toISOString() });
     if (query.until) rows.andWhere('audit.time < :until', { until: new Date(query.until).toISOString() });
-    return pageOfRows(rows, ROW_FIELDS, query, [...new Set([query.sort, 'time', 'sequence'])], 'actor');
+    return pageOfRows(this.database, rows, ROW_FIELDS, query, [...new Set([query.sort, 'time', 'sequence'])], 'actor');
   }
 
   listRevisions(context: string, query: ReleaseQuery): Promise<Page<AuditRow>> {
-    return pageOfRows(this.revisionsOf(context).andWhere('audit.revision > 0'), ROW_FIELDS, query, [
+    return pageOfRows(this.database, this.revisionsOf(context).andWhere('audit.revision > 0'), ROW_FIELDS, query, [
       'revision',
       'sequence',
     ]);

@@ -1,11 +1,18 @@
 import { appendFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { DataSource, MigrationExecutor, type DataSourceOptions } from 'typeorm';
+import {
+  DataSource,
+  MigrationExecutor,
+  type DataSourceOptions,
+  type ObjectLiteral,
+  type SelectQueryBuilder,
+} from 'typeorm';
 import { AuditChangesEntity, AuditEntity, ConfigCheckpointEntity } from '../audit/audit.entities';
 import type { ApiOptions } from '../options';
 import { TimelineEntity, TimelineStateEntity } from '../timeline/timeline.entities';
 import { CreateAuditLog } from './create-audit-log.migration';
 import { CreateTimeline } from './create-timeline.migration';
+import { SqliteReader } from './sqlite-reader';
 
 const MIGRATIONS = [CreateAuditLog, CreateTimeline];
 const POSTGRES_TIMEOUT_MS = 10_000;
@@ -17,6 +24,8 @@ const POSTGRES_MIGRATION_LOCK = 0x71756f72;
  * writes of others. So nothing opens a transaction after start-up: each write is one statement, safe to repeat.
  */
 export class Database {
+  private readonly reader: SqliteReader | undefined;
+
   private constructor(
     readonly source: DataSource,
     readonly kind: 'sqlite' | 'postgres',
@@ -24,7 +33,9 @@ export class Database {
     readonly location: string,
     /** Generated with the schema. The audit outbox is tied to it. */
     readonly id: string,
-  ) {}
+  ) {
+    this.reader = kind === 'sqlite' ? new SqliteReader(location) : undefined;
+  }
 
   static async open(options: Pick<ApiOptions, 'database' | 'dataDir'>): Promise<Database> {
     const { database: url, dataDir } = options;
@@ -48,8 +59,14 @@ export class Database {
     }
   }
 
-  close(): Promise<void> {
-    return this.source.destroy();
+  /** For a query that may read many rows. It holds up nothing else. */
+  scan<Row>(query: SelectQueryBuilder<ObjectLiteral>): Promise<Row[]> {
+    return (this.reader ?? this.source).query(...query.getQueryAndParameters()) as Promise<Row[]>;
+  }
+
+  async close(): Promise<void> {
+    await this.reader?.close();
+    await this.source.destroy();
   }
 }
 

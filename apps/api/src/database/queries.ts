@@ -1,6 +1,7 @@
 import type { ListQuery } from '@quorate/contract';
 import type { DataSource, EntityTarget, ObjectLiteral, SelectQueryBuilder } from 'typeorm';
 import type { Page } from '../http/paging';
+import type { Database } from './database';
 
 /** Skips the rows that are there already. */
 export async function insertMissing(
@@ -21,6 +22,7 @@ export function selecting<Rows extends SelectQueryBuilder<ObjectLiteral>>(rows: 
 
 /** Searches, sorts and cuts a table that has a column `search`, in lower case. */
 export async function pageOfRows<Row>(
+  database: Database,
   rows: SelectQueryBuilder<ObjectLiteral>,
   fields: string[],
   { page, perPage, order, q }: ListQuery,
@@ -33,12 +35,13 @@ export async function pageOfRows<Row>(
   const counting = rows.clone().select('COUNT(*)', 'total');
   const [direction, nulls] = order === 'asc' ? (['ASC', 'NULLS FIRST'] as const) : (['DESC', 'NULLS LAST'] as const);
   // The two databases put nulls at opposite ends by default.
-  for (const field of sortFields)
+  for (const field of sortFields) {
     rows.addOrderBy(`${alias}.${field}`, direction, field === nullableField ? nulls : undefined);
+  }
   const skipped = (page - 1) * perPage;
-  const items = await selecting(rows, fields).offset(skipped).limit(perPage).getRawMany<Row>();
+  const items = await database.scan<Row>(selecting(rows, fields).offset(skipped).limit(perPage));
   // A search that fills no page has read the whole table already, and counting would read it again.
   const isLastPage = items.length < perPage && (items.length > 0 || page === 1);
-  const total = isLastPage ? skipped + items.length : (await counting.getRawOne<{ total: unknown }>())?.total;
+  const total = isLastPage ? skipped + items.length : (await database.scan<{ total: unknown }>(counting))[0].total;
   return { items, total: Number(total) };
 }

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Permission, type Acl } from '@quorate/client';
-import { CONFIG_ROOT, contextPath, SECRETS_ROOT, SERVICES_ROOT } from '@quorate/sdk';
+import { CONFIG_ROOT, contextPath, OVERRIDES_ROOT, SECRETS_ROOT, SERVICES_ROOT } from '@quorate/sdk';
 import { ContextCache } from '../config/context-cache';
 import { Acls, worldPermissions, type NodeKind } from '../platform/acls';
 import { EnsembleLink } from '../platform/ensemble-link';
@@ -22,11 +22,12 @@ export class AclGaps {
 
   async describe(): Promise<string[]> {
     const configPaths = [CONFIG_ROOT, ...this.contexts.names().map((name) => contextPath(name))];
-    const [services, config, secrets] = await this.link.run(() =>
+    const [services, config, secrets, readers] = await this.link.run(() =>
       Promise.all([
         this.openAmong([SERVICES_ROOT], CHANGE),
         this.openAmong(configPaths, CHANGE),
         this.openAmong([SECRETS_ROOT], Read | CHANGE),
+        this.aclOf(OVERRIDES_ROOT),
       ]),
     );
     const denied = [...this.contexts.denied, ...this.registry.denied];
@@ -40,15 +41,21 @@ export class AclGaps {
           `only from the trusted networks. ${cure(`-R ${quoted(config[0])}`, 'config')}`,
       secrets.length > 0 &&
         `${SECRETS_ROOT} is open to anyone who reaches the ensemble. ${cure(SECRETS_ROOT, 'private')}`,
+      // Without the admin permission on a znode, a digest in its ACL is shown with an "x" for its hash.
+      readers.some(({ scheme, id }) => scheme === 'digest' && id.endsWith(':x')) &&
+        `Subscribers that log in cannot see drains and failed checks, because the platform may not copy their digests ` +
+          `from the ACL of ${SERVICES_ROOT}. Add ${aclText(this.acls.of('private'))} to it, and restart the API.`,
       denied.length > 0 &&
         `The platform may not read ${listOf(denied)}. Add ${aclText(this.acls.of('private'))} to the ACL.`,
     ].filter((warning) => warning !== false);
   }
 
+  private async aclOf(path: string): Promise<Acl[]> {
+    return (await this.link.client.getAcl(path).catch(ignoring('NoNode', 'NoAuth')))?.acl ?? [];
+  }
+
   private async openAmong(paths: string[], permissions: number): Promise<string[]> {
-    const aclOf = async (path: string): Promise<Acl[]> =>
-      (await this.link.client.getAcl(path).catch(ignoring('NoNode', 'NoAuth')))?.acl ?? [];
-    const acls = await Promise.all(paths.map(aclOf));
+    const acls = await Promise.all(paths.map((path) => this.aclOf(path)));
     return paths.filter((_, index) => worldPermissions(acls[index]) & permissions);
   }
 }

@@ -11,6 +11,9 @@ const MAX_INTERVAL_MS = 10_000;
 const PAUSE_PER_POLL_TIME = 10;
 /** For a session that no poll has found connected. A client that leaves cleanly is gone long before this. */
 const UNSEEN_TIMEOUT_MS = 1500;
+/** Of a session's timeout: the silence that no live client shows, and how much of it the polls must have seen. */
+const SILENT_SHARE = 2 / 3;
+const WITNESSED_SHARE = 0.4;
 const FORGET_AFTER_TIMEOUTS = 2;
 const MIN_FORGET_AFTER_MS = 120_000;
 
@@ -53,10 +56,8 @@ export class SessionWitness implements OnModuleInit {
     if (this.inspector.engine === 'quorate') return 'clean-exit';
     const heard = this.heard.get(sessionId);
     if (!heard || this.polledAt === undefined) return 'unknown';
-    const limitMs = (heard.timeoutMs * 2) / 3;
-    if (performance.now() - heard.at < limitMs) return 'clean-exit';
-    // Silence counts only as far as the polls have seen it.
-    return this.polledAt - heard.at > heard.timeoutMs * 0.4 ? 'session-expired' : 'unknown';
+    if (performance.now() - heard.at < heard.timeoutMs * SILENT_SHARE) return 'clean-exit';
+    return this.polledAt - heard.at > heard.timeoutMs * WITNESSED_SHARE ? 'session-expired' : 'unknown';
   }
 
   private async poll(inspector: ZooKeeperInspector, signal: AbortSignal): Promise<void> {
@@ -81,7 +82,8 @@ export class SessionWitness implements OnModuleInit {
     let intervalMs = MAX_INTERVAL_MS;
     for (const [sessionId, heard] of this.heard) {
       const seen = traffic?.get(sessionId);
-      if (seen) intervalMs = Math.min(intervalMs, seen.timeoutMs / 4);
+      const { timeoutMs } = seen ?? heard;
+      if (seen || now - heard.at < timeoutMs) intervalMs = Math.min(intervalMs, timeoutMs / 4);
       if (seen && seen.received !== heard.received) this.heard.set(sessionId, { ...seen, at: now });
       else if (now - heard.at > Math.max(MIN_FORGET_AFTER_MS, FORGET_AFTER_TIMEOUTS * heard.timeoutMs))
         this.heard.delete(sessionId);

@@ -13,6 +13,8 @@ import { transitions, type Recorded, type Transition } from './transitions';
 
 /** Lets a burst of changes share one write to the database. */
 const WRITE_DELAY_MS = 50;
+/** How long a copy that does not lead gives the leader to write, before it tells its own streams. */
+const ANNOUNCE_DELAY_MS = 500;
 const BATCH_EVENTS = 200;
 const BATCH_COMPARISONS = 1000;
 /** Beyond this many unwritten events, their details are given up, and only their net effect is recorded later. */
@@ -51,6 +53,10 @@ export class TimelineRecorder implements OnModuleInit, OnModuleDestroy {
       this.term = term;
       term.addEventListener('abort', () => this.unfollow());
       this.job.schedule(0);
+    });
+    this.registry.follow(({ entry, ids }) => {
+      if (this.following || ids.length === 0 || !this.events.hasListeners) return;
+      setTimeout(() => this.events.changed('timeline', entry.name), ANNOUNCE_DELAY_MS).unref();
     });
   }
 

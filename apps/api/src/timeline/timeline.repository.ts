@@ -76,22 +76,25 @@ export class TimelineRepository {
     const rows = this.rows(query);
     if (query.since) rows.andWhere('event.time >= :since', { since: Date.parse(query.since) });
     if (query.until) rows.andWhere('event.time < :until', { until: Date.parse(query.until) });
-    const { items, total } = await pageOfRows<TimelineEvent>(rows, FIELDS, query, ['time', 'sequence']);
+    const { items, total } = await pageOfRows<TimelineEvent>(this.database, rows, FIELDS, query, ['time', 'sequence']);
     return { items: items.map((event) => ({ ...event, time: new Date(Number(event.time)).toISOString() })), total };
   }
 
   /** Bucket 0 begins at `start`. */
   async tallies(service: string | undefined, start: number, bucketMs: number): Promise<Tally[]> {
-    const tallies = await this.rows({ service })
+    const query = this.rows({ service })
       .select(`(event.time - ${start}) / ${bucketMs}`, 'bucket')
       .addSelect('event.from', 'from')
       .addSelect('event.to', 'to')
       .addSelect('event.cause', 'cause')
       .addSelect('COUNT(*)', 'count')
       .andWhere('event.time >= :start', { start })
-      .groupBy('1, 2, 3, 4')
-      .getRawMany<Tally>();
-    return tallies.map((tally) => ({ ...tally, bucket: Number(tally.bucket), count: Number(tally.count) }));
+      .groupBy('1, 2, 3, 4');
+    return (await this.database.scan<Tally>(query)).map((tally) => ({
+      ...tally,
+      bucket: Number(tally.bucket),
+      count: Number(tally.count),
+    }));
   }
 
   /** Deletes some of the events from before this time, or beyond the newest `maxRows`. Gives whether there were any. */

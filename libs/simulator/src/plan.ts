@@ -48,7 +48,8 @@ export function drawPlan(dice: Dice): Plan {
       retransmitMs: dice.pick([5, 200]),
     },
     workload: {
-      sessionTimeoutMs: size(1500, 5000),
+      // A member turns read-only after three seconds, and a session must still be there to resume.
+      sessionTimeoutMs: size(options.readOnlyModeEnabled ? 4000 : 1500, 5000),
       thinkMs: dice.scale(200, 700),
       maxBurst: dice.pick([3, 8, 16]),
       maxValueBytes: dice.pick([50, 600, 600, 5000]),

@@ -1,6 +1,7 @@
 import { create, exists, getChildren, PING, remove, setData, SYNC } from '../wire/build';
 import { ERROR } from '../wire/messages';
-import { HistoryBuilder, OK, TIMEOUT_MS } from './testing/history-builder';
+import { checkReadOnlyRenewsNothing } from './sessions';
+import { HistoryBuilder, OK, TIMEOUT_MS, verdictOf } from './testing/history-builder';
 
 const created = (path) => ({ error: 0, path });
 const children = (...names) => ({ error: 0, children: names });
@@ -142,6 +143,17 @@ describe('a read-only member', () => {
     history.read(connectReadOnly({ readOnly: true }), create('/p/x'), created('/p/x'));
     expect(history.verdict()).toBe('true reads');
   });
+});
+
+it.each([
+  [TIMEOUT_MS / 2, 'sound'],
+  [2 * TIMEOUT_MS, 'session lifetime'],
+])('judges a client that still uses its session after %d ms on a read-only member: %s', (elapsedMs, verdict) => {
+  const resumed = history.connect(a);
+  resumed.welcome.readOnly = true;
+  history.nowMs += elapsedMs;
+  history.read(resumed, PING, OK);
+  expect(verdictOf(() => checkReadOnlyRenewsNothing([a, resumed]))).toBe(verdict);
 });
 
 describe('watches', () => {

@@ -25,6 +25,20 @@ export function checkSessions({ conversations }: History, replayed: Replayed): v
   }
 }
 
+/** For one client that was never paused. A read-only member renews nothing, so it must not go on with a session there. */
+export function checkReadOnlyRenewsNothing(own: readonly Conversation[]): void {
+  const deadlines = new Map<bigint, number>();
+  for (const { address, hello, welcome, exchanges } of own) {
+    if (hello === undefined || !welcome?.timeoutMs) continue;
+    if (!welcome.readOnly) {
+      const renewedMs = exchanges.findLast(({ reply }) => reply !== undefined)?.sentAtMs ?? hello.atMs;
+      deadlines.set(welcome.sessionId, renewedMs + welcome.timeoutMs * (1 + 2 * MAX_CLOCK_DRIFT));
+    } else if (exchanges.some(({ sentAtMs }) => sentAtMs > (deadlines.get(hello.sessionId) ?? Infinity))) {
+      throw new Violation('session lifetime', `${address} kept ${hex(hello.sessionId)} on a read-only member's word`);
+    }
+  }
+}
+
 /** A client takes a refusal as final, so it must be true. */
 function checkRefusal({ hello, welcome }: Conversation, all: readonly Conversation[], { sessions }: Replayed): void {
   const { sessionId, password } = hello!;

@@ -1,10 +1,11 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { availableParallelism } from 'node:os';
 import { simulate } from '../simulation';
 import { runWorker, serveSeeds, WORKER_FLAG } from './pool';
 import { describeFailure, Report } from './report';
 
 const MAX_SEED = 2 ** 31 - 1;
-const MAX_WORKERS = 2;
+const MAX_WORKERS = 256;
 
 interface Options {
   seeds: number;
@@ -59,7 +60,7 @@ const command = new Command('npm run simulate --')
   .description('Runs the server and the client on a fake host under faults, and checks what the clients saw.')
   .option('--seeds <count>', 'how many seeds to run', upTo(MAX_SEED), 1000)
   .option('--from <seed>', 'the first of them', upTo(MAX_SEED), 1)
-  .option('--workers <count>', 'how many processes to use', upTo(MAX_WORKERS), MAX_WORKERS)
+  .option('--workers <count>', 'how many processes to use', upTo(MAX_WORKERS), availableParallelism())
   .option('--max-failures <count>', 'stop once this many have failed', upTo(MAX_SEED), 10)
   .addOption(new Option('--seed <seed>', 'run just this seed').argParser(upTo(MAX_SEED)).conflicts(['seeds', 'from']))
   .option('--trace', 'with --seed, print all that happens')
@@ -68,6 +69,9 @@ const command = new Command('npm run simulate --')
     const passed = await (options.seed === undefined ? runMany(options) : runOne(options.seed, options.trace ?? false));
     process.exitCode = passed ? 0 : 1;
   });
+
+// A trace is often piped into a pager, which may quit before its end.
+process.stdout.on('error', () => process.exit(1));
 
 if (process.argv.includes(WORKER_FLAG)) serveSeeds();
 else void command.parseAsync();

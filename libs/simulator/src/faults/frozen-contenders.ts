@@ -7,9 +7,11 @@ import type { Fault } from './fault';
 
 const SESSION_TIMEOUT_MS = 1000;
 
+const isFromFollower = ({ localPort }: FakeSocket): boolean => localPort === QUORUM_PORT;
+
 /**
  * Freezes each member that leads or is about to, often just as it stores an epoch, and wakes an earlier one. Only its
- * peers learn that their links broke, so it wakes sure of a quorum that has since promised itself to another.
+ * followers learn that their links broke, so it wakes sure of a quorum that has since promised itself to another.
  */
 export const FROZEN_CONTENDERS: Fault = {
   name: 'contender frozen',
@@ -24,13 +26,15 @@ export const FROZEN_CONTENDERS: Fault = {
       if (process === null || process.paused) return;
       strike();
       process.pause();
-      for (const socket of socketsOf(member)) socket.resetUnnoticed();
+      for (const socket of socketsOf(member)) {
+        if (isFromFollower(socket)) socket.resetUnnoticed();
+        else socket.reset();
+      }
       if (frozen.push(process) > cluster.voters.length >> 1) frozen.shift()!.resume();
     };
     for (const member of cluster.members) {
       member.machine.volume.onCall = (call) => {
-        const isFollowed = (): boolean => socketsOf(member).some(({ localPort }) => localPort === QUORUM_PORT);
-        if (call === 'create' && isFollowed() && dice.chance(0.5)) freeze(member);
+        if (call === 'create' && socketsOf(member).some(isFromFollower) && dice.chance(0.5)) freeze(member);
       };
     }
     let cured = false;

@@ -1,7 +1,7 @@
 import { type Client, ClientError, isConnectionError, type Stat } from '@quorate/client';
 import { checkOutcomes, markOf, type Verdict } from '../checks/outcomes';
 import type { Replayed } from '../checks/replay';
-import { MAX_CLOCK_DRIFT } from '../checks/sessions';
+import { checkReadOnlyRenewsNothing, MAX_CLOCK_DRIFT } from '../checks/sessions';
 import { Violation } from '../checks/violation';
 import type { Cluster } from '../cluster/cluster';
 import { hex, isWrite, type NodeRead, type Read, type Write } from '../wire/messages';
@@ -48,7 +48,10 @@ export class ClientWorker extends Worker {
     if (this.client.state === 'closed' && this.unsettled > 0) {
       throw new Violation('true outcomes', `${name} closed with ${this.unsettled} requests neither done nor failed`);
     }
-    for (const [sessionId, atMs] of this.process.everPaused ? [] : this.lostAtMs) {
+    if (this.process.everPaused) return;
+    const ownPrefix = `${this.process.machine.address}:`;
+    checkReadOnlyRenewsNothing(this.cluster.conversations.filter(({ address }) => address.startsWith(ownPrefix)));
+    for (const [sessionId, atMs] of this.lostAtMs) {
       const { end, timeoutMs } = replayed.sessions.get(sessionId) ?? {};
       const lateMs = atMs - (end?.atMs ?? Infinity);
       if (lateMs <= 2 * MAX_CLOCK_DRIFT * (timeoutMs ?? 0) + TIMER_LATENESS_MS) continue;

@@ -1,17 +1,17 @@
 // Times the registry's lists with 50,000 instances in 2,000 services, and how soon the API shows a kill -9 among them.
-import { Agent, get } from 'node:http';
 import { setTimeout as pause } from 'node:timers/promises';
 import { type Client, connect, ensurePath } from '@quorate/client';
 import { encodeInstance } from '@quorate/sdk';
 import { type Platform, startPlatform } from '../support/platform';
 import { startProvider } from '../support/provider';
 import { waitUntil } from '../support/wait';
+import type { Bench } from './harness/bench';
+import { Caller } from './harness/caller';
+import { counted, elapsedMs, median, percentile, range, repeat, timesOf } from './harness/timing';
 
-const SERVICES = 2000;
 const INSTANCES_EACH = 25;
 const OUT_OF_SERVICE_EVERY = 100;
-const REQUESTS = 300;
-const KILLS = 20;
+const LIST_TARGET_MS = 50;
 
 const ROUTES = [
   ...['/overview', '/services', '/services?q=7&sort=total', '/services?sort=trouble&order=desc'],
@@ -21,32 +21,8 @@ const ROUTES = [
   '/prometheus/targets',
 ];
 
-const range = (length: number): number[] => Array.from({ length }, (_, index) => index);
-const agent = new Agent({ keepAlive: true });
-
-function read({ url, token }: Platform, path: string): Promise<void> {
-  return new Promise((resolve, reject) =>
-    get(`${url}/api/v1${path}`, { headers: { authorization: `Bearer ${token}` }, agent }, (response) => {
-      if (response.statusCode !== 200) reject(new Error(`${path} answered ${response.statusCode}`));
-      response.resume().on('end', resolve);
-    }).on('error', reject),
-  );
-}
-
-async function timed(action: () => Promise<unknown>): Promise<number> {
-  const start = performance.now();
-  await action();
-  return performance.now() - start;
-}
-
-function percentiles(times: number[]): Record<string, number> {
-  const sorted = times.toSorted((a, b) => a - b);
-  const at = (share: number) => Number(sorted[Math.ceil(sorted.length * share) - 1].toFixed(1));
-  return { median: at(0.5), p99: at(0.99), worst: at(1) };
-}
-
-async function register(client: Client): Promise<void> {
-  for (const at of range(SERVICES)) {
+async function register(client: Client, services: number): Promise<void> {
+  for (const at of range(services)) {
     const service = `service-${at}`;
     await ensurePath(client, `/services/${service}`);
     const creates = range(INSTANCES_EACH).map((index) => {
@@ -68,7 +44,7 @@ async function timeKill(platform: Platform, service: string): Promise<number> {
     await platform.get(`/services/${service}/instances/victim`);
     await pause(200);
     stream.events.length = 0;
-    return await timed(async () => {
+    return await elapsedMs(async () => {
       provider.signal('SIGKILL');
       while (!stream.events.some((event) => event.topic === 'services' && event.names.includes(service)))
         await pause(1);
@@ -81,29 +57,27 @@ async function timeKill(platform: Platform, service: string): Promise<number> {
   }
 }
 
-const platform = await startPlatform();
-const client = await connect(platform.connectString, { sessionTimeoutMs: 40_000 });
-try {
-  const total = SERVICES * INSTANCES_EACH;
-  const isRecorded = async () => Number((await platform.request('/timeline')).headers.get('x-total-count')) >= total;
-  const loadMs = await timed(() => register(client).then(() => waitUntil('all have joined', isRecorded, 300_000)));
-  console.log(
-    `${total} instances in ${SERVICES} services were registered and on the timeline in ${loadMs.toFixed(0)} ms.`,
-  );
+export async function run(bench: Bench): Promise<void> {
+  const services = bench.size(2000, 100);
+  const total = services * INSTANCES_EACH;
+  const platform = await startPlatform();
+  try {
+    const client = await connect(platform.connectString, { sessionTimeoutMs: 40_000 });
+    bench.section(`The API with ${counted(total)} instances in ${counted(services)} services`);
+    const isRecorded = async () => Number((await platform.request('/timeline')).headers.get('x-total-count')) >= total;
+    const load = () => register(client, services).then(() => waitUntil('all have joined', isRecorded, 300_000));
+    bench.record('Register all, until they are on the timeline', await elapsedMs(load), 'ms');
 
-  const results: Record<string, Record<string, number>> = {};
-  for (const path of ROUTES) {
-    const times: number[] = [];
-    while (times.length < REQUESTS) times.push(await timed(() => read(platform, path)));
-    results[`GET ${path}`] = percentiles(times);
+    const caller = new Caller(platform);
+    for (const path of ROUTES) {
+      const times = await timesOf(bench.size(200, 10), () => caller.send(path));
+      bench.record(`GET ${path}, 99th percentile`, percentile(times, 0.99), 'ms', LIST_TARGET_MS);
+    }
+    const kills = await repeat(bench.size(11, 2), (at) => timeKill(platform, `service-${at}`));
+    bench.record('kill -9, until the event and the status, median', median(kills), 'ms');
+    bench.record('kill -9, until the event and the status, at worst', percentile(kills, 1), 'ms');
+    await client.close();
+  } finally {
+    await platform.stop();
   }
-  const kills: number[] = [];
-  for (const at of range(KILLS)) kills.push(await timeKill(platform, `service-${at}`));
-  results['kill -9, until the event and the status'] = percentiles(kills);
-  console.log('Milliseconds:');
-  console.table(results);
-} finally {
-  agent.destroy();
-  await client.close();
-  await platform.stop();
 }

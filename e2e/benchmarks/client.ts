@@ -1,149 +1,118 @@
-// Times the client and the SDK on small and large inputs, against the built server in a process of its own.
-import { type Client, connect, ensurePath } from '@quorate/client';
-import { encodeInstance, planRelease, Quorate, readContext } from '@quorate/sdk';
-import peerLibrary from 'node-zookeeper-client';
-import { startEnsemble } from '../support/ensemble';
+// Quorate's client beside the other ZooKeeper clients for Node, taking turns on one Quorate server.
+import { once } from 'node:events';
+import { createRequire } from 'node:module';
+import { resolve } from 'node:path';
+import { connect } from '@quorate/client';
+import pureLibrary from 'node-zookeeper-client';
+import type { Bench } from './harness/bench';
+import { counted, elapsedMs, takeTurns } from './harness/timing';
+import { quorate, withClusters } from './server/cluster';
 
-const ROUNDS = 9;
-const VALUE = Buffer.alloc(100);
-const KEYS_PER_RELEASE = 5000;
+const PATH = '/value';
+const PIPELINED_TARGET = 3;
 
-const range = (length: number): number[] => Array.from({ length }, (_, index) => index);
+/** The other clients take callbacks, and are not charged for a promise around them. */
+type Done = (error?: unknown) => void;
 
-/** The median of several rounds, after one to warm up. A round may return its own time, to leave out its set-up. */
-async function medianMs(round: (index: number) => Promise<unknown>): Promise<number> {
-  const times: number[] = [];
-  for (const index of range(ROUNDS + 1)) {
-    const start = performance.now();
-    const own = await round(index);
-    times.push(typeof own === 'number' ? own : performance.now() - start);
-  }
-  return times.slice(1).sort((first, second) => first - second)[ROUNDS >> 1];
+interface Contender {
+  name: string;
+  getData(done: Done): void;
+  setData(value: Buffer, done: Done): void;
+  close(): unknown;
 }
 
-const report = (label: string, ms: number): void => console.log(`${label.padEnd(62)}${ms.toFixed(2).padStart(8)} ms`);
-
-async function perSecond(count: number, inFlight: number, request: () => Promise<unknown>): Promise<number> {
-  const ms = await medianMs(() =>
-    Promise.all(
-      range(inFlight).map(async () => {
-        for (let done = 0; done < count; done += inFlight) await request();
-      }),
-    ),
-  );
-  return Math.round(count / (ms / 1000));
-}
-
-async function timeRequests(client: Client, connectString: string): Promise<void> {
-  await client.create('/value', VALUE);
-  const peer = peerLibrary.createClient(connectString);
-  peer.connect();
-  const viaPeer =
-    (method: string, ...args: unknown[]) =>
-    () =>
-      new Promise((resolve, reject) =>
-        peer[method](...args, (error, result) => (error ? reject(error) : resolve(result))),
-      );
-  const kinds = [
-    ['getData', () => client.getData('/value'), viaPeer('getData', '/value')],
-    ['setData', () => client.setData('/value', VALUE), viaPeer('setData', '/value', VALUE)],
-  ] as const;
-  for (const [name, ours, theirs] of kinds) {
-    for (const [count, inFlight] of [
-      [300, 1],
-      [10_000, 1000],
-    ]) {
-      const rates = [await perSecond(count, inFlight, ours), await perSecond(count, inFlight, theirs)];
-      console.log(`${name}, ${inFlight} at a time: ${rates[0]}/s; node-zookeeper-client: ${rates[1]}/s`);
-    }
-  }
-  peer.close();
-}
-
-async function timeConfig(client: Client, connectString: string, keys: number, listeners: number): Promise<void> {
-  const app = `app-${keys}-${listeners}`;
-  const plan = async (set: [string, string][]) => {
-    const base = await readContext(client, app);
-    return planRelease(base, { revision: base.marker.revision + 1, set }).ops;
-  };
-  const entries = range(keys).map((index): [string, string] => [`group${index % 50}.key${index}`, `value ${index}`]);
-  while (entries.length > 0) await client.multi(await plan(entries.splice(0, KEYS_PER_RELEASE)));
-
-  const startUp = async () => {
-    const start = performance.now();
-    const quorate = await Quorate.connect({ connect: connectString });
-    await Promise.all([quorate.register({ service: app, port: 80 }), quorate.config({ app, profile: 'prod' })]);
-    const ms = performance.now() - start;
-    await quorate.close();
-    return ms;
-  };
-  if (listeners === 1) report(`Connect, register and load ${keys} keys`, await medianMs(startUp));
-
-  const sdks = await Promise.all(range(listeners).map(() => Quorate.connect({ connect: connectString })));
-  const configs = await Promise.all(sdks.map((quorate) => quorate.config({ app })));
-  const deliver = async (round: number) => {
-    const ops = await plan([['group0.key0', `round ${round}`]]);
-    const heard = Promise.all(configs.map(nextChange));
-    const start = performance.now();
-    await Promise.all([client.multi(ops), heard]);
-    return performance.now() - start;
-  };
-  report(`Release one of ${keys} keys, until ${listeners} listening have it`, await medianMs(deliver));
-  await Promise.all(sdks.map((quorate) => quorate.close()));
-}
-
-async function timeInstances(client: Client, connectString: string, count: number): Promise<void> {
-  const service = `service-${count}`;
-  const add = (id: string) => {
-    const record = {
-      service,
-      id,
-      address: '10.0.0.1',
-      port: 80,
-      secure: false,
-      metadata: {},
-      registeredAt: Date.now(),
-    };
-    return client.create(`/services/${service}/${id}`, encodeInstance(record));
-  };
-  await ensurePath(client, `/services/${service}`);
-  await Promise.all(range(count).map((index) => add(`${index}`)));
-  const load = async () => {
-    const quorate = await Quorate.connect({ connect: connectString });
-    const start = performance.now();
-    const { up } = await quorate.discover(service);
-    const ms = performance.now() - start;
-    await quorate.close();
-    return up.length === count ? ms : Promise.reject(new Error(`Found ${up.length} of ${count} instances`));
-  };
-  report(`Discover ${count} instances`, await medianMs(load));
-
-  const quorate = await Quorate.connect({ connect: connectString });
-  const list = await quorate.discover(service);
-  const join = (round: number) => Promise.all([nextChange(list), add(`new-${round}`)]).then(() => list.up);
-  report(`One joins ${count} instances, until it is in the list`, await medianMs(join));
-  await quorate.close();
-}
-
-function nextChange(view: { onChange(listener: () => void): () => void }): Promise<void> {
-  return new Promise((resolve) => {
-    const unsubscribe = view.onChange(() => {
-      unsubscribe();
-      resolve();
-    });
-  });
-}
-
-const ensemble = await startEnsemble({ voters: 1 });
-try {
-  const { connectString } = ensemble;
+async function ours(connectString: string): Promise<Contender> {
   const client = await connect(connectString);
-  await ensurePath(client, '/config');
-  await timeRequests(client, connectString);
-  for (const keys of [10, 1000, 20_000]) await timeConfig(client, connectString, keys, 1);
-  await timeConfig(client, connectString, 100, 1000);
-  for (const count of [10, 5000, 50_000]) await timeInstances(client, connectString, count);
-  await client.close();
-} finally {
-  await ensemble.stop();
+  await client.create(PATH);
+  return {
+    name: 'Quorate',
+    getData: (done) => void client.getData(PATH).then(() => done(), done),
+    setData: (value, done) => void client.setData(PATH, value).then(() => done(), done),
+    close: () => client.close(),
+  };
+}
+
+async function pure(connectString: string): Promise<Contender> {
+  const client = pureLibrary.createClient(connectString);
+  client.connect();
+  await once(client, 'connected');
+  return {
+    name: 'node-zookeeper-client',
+    getData: (done) => client.getData(PATH, done),
+    setData: (value, done) => client.setData(PATH, value, done),
+    close: () => client.close(),
+  };
+}
+
+/** It compiles ZooKeeper's C client as it installs, which is why the project does not depend on it. */
+async function native(bench: Bench, connectString: string): Promise<Contender[]> {
+  const folder = resolve(bench.options.nativeClient);
+  let ZooKeeper;
+  try {
+    ZooKeeper = createRequire(`${folder}/`)('zookeeper');
+  } catch (error) {
+    const reason = (error as Error).message.split('\n')[0];
+    bench.note(
+      `The npm package zookeeper is left out (${reason}). Install it in a folder, and name that with --native-client.`,
+    );
+    return [];
+  }
+  const client = new ZooKeeper({
+    connect: connectString,
+    timeout: 10_000,
+    debug_level: ZooKeeper.constants.ZOO_LOG_LEVEL_ERROR,
+  });
+  client.init({});
+  await once(client, 'connect');
+  const reporting = (done: Done) => (code: number, message: string) => done(code === 0 ? null : new Error(message));
+  return [
+    {
+      name: 'zookeeper',
+      getData: (done) => client.a_get(PATH, false, reporting(done)),
+      setData: (value, done) => client.a_set(PATH, value, -1, reporting(done)),
+      close: () => client.close(),
+    },
+  ];
+}
+
+async function perSecond(count: number, inFlight: number, send: (done: Done) => void): Promise<number> {
+  const all = () =>
+    new Promise<void>((finish, fail) => {
+      let answered = 0;
+      const done: Done = (error) => {
+        if (error) fail(error);
+        else if (++answered === count) finish();
+        else if (answered + inFlight <= count) send(done);
+      };
+      for (let sent = 0; sent < inFlight; sent++) send(done);
+    });
+  return (count * 1000) / (await elapsedMs(all));
+}
+
+export function run(bench: Bench): Promise<void> {
+  return withClusters([quorate()], 1, async ([{ ensemble }]) => {
+    const { connectString } = ensemble;
+    const contenders = [await ours(connectString), await pure(connectString), ...(await native(bench, connectString))];
+    bench.section('One client, beside the faster of the others', 'the other');
+    const shapes = [
+      { valueBytes: 100, inFlight: 1000, count: bench.size(20_000, 5000), target: PIPELINED_TARGET },
+      { valueBytes: 100, inFlight: 1, count: bench.size(1000, 100) },
+      { valueBytes: 10_000, inFlight: 100, count: bench.size(2000, 200) },
+    ];
+    for (const { valueBytes, inFlight, count, target } of shapes) {
+      const value = Buffer.alloc(valueBytes, 'v');
+      const calls = {
+        setData: (contender: Contender) => (done: Done) => contender.setData(value, done),
+        getData: (contender: Contender) => contender.getData,
+      };
+      for (const [call, senderOf] of Object.entries(calls)) {
+        const measures = contenders.map((contender) => () => perSecond(count, inFlight, senderOf(contender)));
+        const [own, ...others] = await takeTurns(bench.size(5, 1), measures);
+        const best = Math.max(...others);
+        const name = `${call}, ${counted(valueBytes)} B, ${counted(inFlight)} at a time`;
+        bench.compare(`${name} (${contenders[1 + others.indexOf(best)].name})`, [own, best], '/s', target);
+      }
+    }
+    await Promise.all(contenders.map((contender) => contender.close()));
+  });
 }

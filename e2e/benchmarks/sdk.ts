@@ -1,0 +1,137 @@
+// What an application sees of the whole platform: start-up, releases and instances that join.
+import { once } from 'node:events';
+import { type AddressInfo, connect, createServer } from 'node:net';
+import { DEFAULT_MAX_FRAME_BYTES, FrameDecoder, Xid } from '@quorate/protocol';
+import { Quorate } from '@quorate/sdk';
+import { type Platform, startPlatform } from '../support/platform';
+import type { Bench } from './harness/bench';
+import { Caller } from './harness/caller';
+import { addInstance, addService, configKeys } from './harness/fixtures';
+import { counted, elapsedMs, medianOf, repeat } from './harness/timing';
+
+const KEYS_PER_RELEASE = 2000;
+
+function nextChange(view: { onChange(listener: () => void): () => void }): Promise<void> {
+  return new Promise((resolve) => {
+    const unsubscribe = view.onChange(() => {
+      unsubscribe();
+      resolve();
+    });
+  });
+}
+
+async function publishKeys(caller: Caller, app: string, count: number): Promise<void> {
+  const entries = Object.entries(configKeys(count, 'first'));
+  while (entries.length > 0) await caller.publish(app, () => Object.fromEntries(entries.splice(0, KEYS_PER_RELEASE)));
+}
+
+async function startUpMs({ connectString }: Platform, app: string, keys: number): Promise<number> {
+  const start = performance.now();
+  const quorate = await Quorate.connect(connectString);
+  const [config] = await Promise.all([
+    quorate.config({ app, profile: 'prod' }),
+    quorate.register({ service: app, port: 80 }),
+  ]);
+  const ms = performance.now() - start;
+  if (config.current.get(`group${(keys - 1) % 50}.key${keys - 1}`) === undefined) throw new Error('A key is missing');
+  await quorate.close();
+  return ms;
+}
+
+/** Each listener has a session of its own. All share this process, so the time includes the work of them all. */
+async function releaseMs(platform: Platform, caller: Caller, app: string, listeners: number, rounds: number) {
+  const sdks = await repeat(listeners, () => Quorate.connect(platform.connectString));
+  const configs = await Promise.all(sdks.map((quorate) => quorate.config({ app })));
+  const ms = await medianOf(rounds, async () => {
+    const value = crypto.randomUUID();
+    const heard = Promise.all(configs.map(nextChange));
+    const published = caller.publish(app, () => ({ 'group0.key0': value }));
+    const untilHeard = await elapsedMs(() => Promise.race([heard, published.then(() => heard)]));
+    await published;
+    if (configs.some(({ current }) => current.get('group0.key0') !== value)) throw new Error('A listener is behind');
+    return untilHeard;
+  });
+  await Promise.all(sdks.map((quorate) => quorate.close()));
+  return ms;
+}
+
+/** A relay that counts a client's requests, other than pings, and the bytes that it gets. */
+async function startMeter({ connectString }: Platform) {
+  const [host, port] = connectString.split(':');
+  const counts = { requests: 0, bytes: 0 };
+  const relay = createServer({ noDelay: true }, (client) => {
+    const server = connect({ host, port: Number(port), noDelay: true });
+    const frames = new FrameDecoder(DEFAULT_MAX_FRAME_BYTES);
+    client.pipe(server).pipe(client);
+    client.on('error', () => server.destroy());
+    server.on('error', () => client.destroy());
+    server.on('data', (chunk) => (counts.bytes += chunk.length));
+    client.on('data', (chunk) => {
+      frames.feed(chunk);
+      for (let frame; (frame = frames.next());) if (frame.int() !== Xid.Ping) counts.requests++;
+    });
+  });
+  await once(relay.listen(0, '127.0.0.1'), 'listening');
+  return { counts, connectString: `127.0.0.1:${(relay.address() as AddressInfo).port}`, close: () => relay.close() };
+}
+
+async function timeJoin(bench: Bench, platform: Platform, count: number, rounds: number): Promise<void> {
+  const service = `service-${count}`;
+  const provider = await Quorate.connect(platform.connectString);
+  await addService(provider.client, service, count);
+  const discoverMs = await medianOf(rounds, async () => {
+    const quorate = await Quorate.connect(platform.connectString);
+    const ms = await elapsedMs(async () => {
+      const { up } = await quorate.discover(service);
+      if (up.length !== count) throw new Error(`Found ${up.length} of ${count} instances`);
+    });
+    await quorate.close();
+    return ms;
+  });
+  bench.record(`Discover ${counted(count)} instances`, discoverMs, 'ms');
+
+  const meter = await startMeter(platform);
+  const subscriber = await Quorate.connect(meter.connectString);
+  const list = await subscriber.discover(service);
+  let joins = 0;
+  const join = async (): Promise<void> => {
+    await Promise.all([nextChange(list), addInstance(provider.client, service, count + joins++)]);
+    if (list.up.length !== count + joins) throw new Error('The new instance is not in the list');
+  };
+  // The subscriber lists itself as a consumer in the background, which must not count as reads of a join.
+  await join();
+  await repeat(3, () => subscriber.client.sync());
+  Object.assign(meter.counts, { requests: 0, bytes: 0 });
+  bench.record('  one joins, until a subscriber has it', await medianOf(rounds, () => elapsedMs(join)), 'ms');
+  bench.record('  what each subscriber asks for that', meter.counts.requests / (joins - 1), 'reads', 1);
+  bench.record('  what it receives', meter.counts.bytes / (joins - 1), 'bytes');
+  await Promise.all([subscriber.close(), provider.close()]);
+  meter.close();
+}
+
+export async function run(bench: Bench): Promise<void> {
+  const rounds = bench.size(15, 3);
+  const platform = await startPlatform();
+  try {
+    const caller = new Caller(platform);
+    bench.section('SDK start-up, until registered with config loaded');
+    for (const keys of bench.size([10, 1000, 20_000], [10, 1000])) {
+      await publishKeys(caller, `app-${keys}`, keys);
+      const ms = await medianOf(rounds, () => startUpMs(platform, `app-${keys}`, keys));
+      bench.record(`${counted(keys)} keys`, ms, 'ms', keys <= 1000 ? 50 : undefined);
+    }
+
+    bench.section('A release of one key through the HTTP API, until the last has it');
+    await publishKeys(caller, 'app-100', 100);
+    bench.record('One listener, 100 keys', await releaseMs(platform, caller, 'app-100', 1, rounds * 3), 'ms', 10);
+    bench.record('One listener, 1,000 keys', await releaseMs(platform, caller, 'app-1000', 1, rounds * 3), 'ms', 10);
+    const listeners = bench.size(1000, 100);
+    const ms = await releaseMs(platform, caller, 'app-100', listeners, rounds);
+    bench.record(`${counted(listeners)} listeners, 100 keys`, ms, 'ms', 150);
+
+    bench.section('Discovery');
+    for (const count of bench.size([10, 5000], [10, 500])) await timeJoin(bench, platform, count, rounds);
+  } finally {
+    await platform.stop();
+  }
+}

@@ -53,6 +53,10 @@ export function describeEcosystem(stage: Stage): void {
       expect.stringMatching(/^eco-Orders/),
     ]);
     expect([...(await ids('q=eco-&perPage=3')), ...(await ids('q=eco-&perPage=3&page=2'))]).toEqual(all);
+    // Without a text, whole services are skipped by their counts.
+    for (const query of ['perPage=4&page=2', 'status=not-up&sort=status&perPage=2&page=2']) {
+      expect(await ids(query)).toEqual(await ids(`${query}&q=/`));
+    }
     expect(await ids('q=eco-&order=desc')).toEqual(all.toReversed());
     expect(await ids('q=eco-&status=not-up&sort=status&order=desc')).toEqual([all[4], 'eco-mix/bad']);
     expect(await ids(`q=${encodeURIComponent('name=ZOË')}`)).toEqual(['eco-mix/spring']);

@@ -1,8 +1,17 @@
-import type { Instance, InstanceMatch, InstanceSearch, InstanceStatus } from '@quorate/contract';
+import type { Instance, InstanceMatch, InstanceSearch, InstanceStatus, Service } from '@quorate/contract';
 import { compareText, firstOf, type Page } from '../http/paging';
 import type { ServiceEntry } from './service-entry';
 
 const WORST_FIRST: InstanceStatus[] = ['unhealthy', 'suspect', 'draining', 'up'];
+
+/** By a service's summary, which each change replaces. One long text is searched far faster than many short ones. */
+const texts = new WeakMap<Service, string>();
+
+function textOf({ summary, rows }: ServiceEntry): string {
+  const text = texts.get(summary) ?? Array.from(rows.values(), (row) => row.text).join('\n');
+  texts.set(summary, text);
+  return text;
+}
 
 /** The instances of one service that have one of these statuses, if any is given, and contain the text. */
 export function matchesIn(
@@ -13,6 +22,7 @@ export function matchesIn(
   const matches: Instance[] = [];
   if (statuses?.every((status) => service.summary[status] === 0)) return matches;
   const wanted = q?.trim().toLowerCase();
+  if (wanted && !textOf(service).includes(wanted)) return matches;
   for (const { instance, text } of service.rows.values()) {
     if ((!statuses || statuses.includes(instance.status)) && (!wanted || text.includes(wanted))) matches.push(instance);
   }
@@ -35,13 +45,15 @@ export function searchInstances(
   let total = 0;
   for (const group of groups) {
     for (const service of directed(services)) {
-      const matches = matchesIn(service, group, q);
-      if (total < end && total + matches.length > start) {
+      const found = q ? matchesIn(service, group, q) : undefined;
+      const count = found?.length ?? (group ?? WORST_FIRST).reduce((sum, each) => sum + service.summary[each], 0);
+      if (total < end && total + count > start) {
+        const matches = found ?? matchesIn(service, group, q);
         for (const instance of firstOf(matches, end - total, byId).slice(Math.max(0, start - total))) {
           items.push({ ...instance, id: `${service.name}/${instance.id}`, instanceId: instance.id });
         }
       }
-      total += matches.length;
+      total += count;
     }
   }
   return { items, total };

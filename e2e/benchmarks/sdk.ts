@@ -7,7 +7,7 @@ import { type Platform, startPlatform } from '../support/platform';
 import type { Bench } from './harness/bench';
 import { Caller } from './harness/caller';
 import { addInstance, addService, configKeys } from './harness/fixtures';
-import { counted, elapsedMs, medianOf, repeat } from './harness/timing';
+import { counted, elapsedMs, median, medianOf, repeat } from './harness/timing';
 
 const KEYS_PER_RELEASE = 2000;
 
@@ -93,18 +93,19 @@ async function timeJoin(bench: Bench, platform: Platform, count: number, rounds:
   const meter = await startMeter(platform);
   const subscriber = await Quorate.connect(meter.connectString);
   const list = await subscriber.discover(service);
-  let joins = 0;
-  const join = async (): Promise<void> => {
-    await Promise.all([nextChange(list), addInstance(provider.client, service, count + joins++)]);
-    if (list.up.length !== count + joins) throw new Error('The new instance is not in the list');
-  };
-  // The subscriber lists itself as a consumer in the background, which must not count as reads of a join.
-  await join();
-  await repeat(3, () => subscriber.client.sync());
-  Object.assign(meter.counts, { requests: 0, bytes: 0 });
-  bench.record('  one joins, until a subscriber has it', await medianOf(rounds, () => elapsedMs(join)), 'ms');
-  bench.record('  what each subscriber asks for that', meter.counts.requests / (joins - 1), 'reads', 1);
-  bench.record('  what it receives', meter.counts.bytes / (joins - 1), 'bytes');
+  // Medians leave out what the subscriber does in the background, such as listing itself as a consumer.
+  const joins = await repeat(Math.max(rounds, 9), async (round) => {
+    Object.assign(meter.counts, { requests: 0, bytes: 0 });
+    const ms = await elapsedMs(() =>
+      Promise.all([nextChange(list), addInstance(provider.client, service, count + round)]),
+    );
+    if (list.up.length !== count + round + 1) throw new Error('The new instance is not in the list');
+    return { ms, ...meter.counts };
+  });
+  const typical = (field: keyof (typeof joins)[0]): number => median(joins.map((join) => join[field]));
+  bench.record(`One joins ${counted(count)}, until a subscriber has it`, typical('ms'), 'ms');
+  bench.record(`One joins ${counted(count)}, what each subscriber asks for`, typical('requests'), 'reads', 1);
+  bench.record(`One joins ${counted(count)}, what each subscriber receives`, typical('bytes'), 'bytes');
   await Promise.all([subscriber.close(), provider.close()]);
   meter.close();
 }

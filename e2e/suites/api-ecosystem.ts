@@ -19,6 +19,9 @@ export function describeEcosystem(stage: Stage): void {
       { id: 'spring', status: 'up', flavour: 'spring' },
     ]);
     expect(await kindsOf('eco-mix')).toEqual(['mixed-flavours', 'bad-nodes']);
+    expect(await platform.get('/timeline/chart?service=eco-mix&buckets=1&minutes=527040')).toMatchObject({
+      buckets: [{ joined: 4, failures: 0 }],
+    });
     expect(await platform.get('/services?troubled=true&q=eco-')).toMatchObject([{ name: 'eco-mix' }]);
   });
 
@@ -91,7 +94,7 @@ export function describeEcosystem(stage: Stage): void {
     expect((await platform.get('/services/Wide')).flags).toEqual([
       { kind: 'large-child-list', message: expect.stringMatching(/takes 79\d KiB/) },
     ]);
-    const page = await platform.request('/services/Wide/instances?sort=port&perPage=2&page=100');
+    const page = await platform.request('/services/Wide/instances?sort=address&perPage=2&page=100');
     expect([page.headers.get('x-total-count'), page.body.map(({ port }: { port: number }) => port)]).toEqual([
       '200',
       [20_198, 20_199],

@@ -55,7 +55,7 @@ export const ChartBucket = z.object({
   joined: z.int(),
   left: z.int(),
   changed: z.int(),
-  failures: z.int().describe('Of those events: turning suspect or unhealthy, and leaving with an expired session'),
+  failures: z.int().describe('Of left and changed: turning suspect or unhealthy, and leaving with an expired session'),
 });
 export type ChartBucket = z.infer<typeof ChartBucket>;
 

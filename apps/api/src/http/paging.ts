@@ -21,11 +21,12 @@ function compare(a: Sortable, b: Sortable): number {
   return typeof a === 'number' && typeof b === 'number' ? a - b : compareText(String(a), String(b));
 }
 
-/** Searches, sorts and cuts a list that is held in memory. Ties go by id, so that pages neither overlap nor skip. */
+/** Searches, sorts and cuts a list that is held in memory. Ties go by `thenBy` and the id, so that pages neither overlap nor skip. */
 export function pageOf<Field extends string, Item extends Record<Field, Sortable> & { id: string }>(
   all: readonly Item[],
   { page, perPage, sort, order, q }: ListQuery<Field>,
   searchedTexts: (item: Item) => (string | null)[],
+  thenBy: Field = sort,
 ): Page<Item> {
   const wanted = q?.trim().toLowerCase();
   const matches = all.filter(
@@ -35,7 +36,9 @@ export function pageOf<Field extends string, Item extends Record<Field, Sortable
   const first = firstOf(
     matches,
     page * perPage,
-    (a, b) => direction * (compare(a[sort], b[sort]) || (a.id < b.id ? -1 : 1)),
+    (a, b) =>
+      direction *
+      (compare(a[sort], b[sort]) || (thenBy === sort ? 0 : compare(a[thenBy], b[thenBy])) || (a.id < b.id ? -1 : 1)),
   );
   return { items: first.slice((page - 1) * perPage), total: matches.length };
 }

@@ -40,7 +40,12 @@ export class ServicesService {
 
   async listInstances(name: string, { status, q, ...query }: InstanceQuery): Promise<Page<Instance>> {
     const service = (await this.registry.current()).get(name);
-    return pageOf(service ? matchesIn(service, status && [status], q) : [], query, () => []);
+    return pageOf(
+      service ? matchesIn(service, status && [status], q) : [],
+      query,
+      () => [],
+      query.sort === 'address' ? 'port' : undefined,
+    );
   }
 
   async getInstance(name: string, id: string): Promise<Instance> {

@@ -31,7 +31,8 @@ export function bucketsOf(
     };
     for (const { from, to, cause, count } of byBucket[index]) {
       bucket[from === null ? 'joined' : to === null ? 'left' : 'changed'] += count;
-      if (to === 'suspect' || to === 'unhealthy' || cause === 'session-expired') bucket.failures += count;
+      const isFailure = to === 'suspect' || to === 'unhealthy' || cause === 'session-expired';
+      if (isFailure && from !== null) bucket.failures += count;
       if (to !== null) counts[to] -= count;
       if (from !== null) counts[from] += count;
     }

@@ -1,6 +1,7 @@
 // Times the console's screens on large data, in Chromium against the built platform.
 import { Quorate } from '@quorate/sdk';
 import { launchBrowser, openConsole, type ConsoleUser } from '../support/browser';
+import { startExample } from '../support/example';
 import { startPlatform, type Platform } from '../support/platform';
 
 const SERVICES = 2000;
@@ -8,6 +9,7 @@ const INSTANCES_EACH = 20;
 const LARGE_SERVICE = 10_000;
 const KEYS = 20_000;
 const KEYS_PER_RELEASE = 2000;
+const CHURN = 100;
 const ROUNDS = 7;
 
 interface Timing {
@@ -37,7 +39,13 @@ async function fill(platform: Platform, sdk: Quorate): Promise<void> {
 }
 
 /** One pass through the screens, from a fresh load of the page. */
-async function tour(user: ConsoleUser, sdk: Quorate, round: number, record: (timing: Timing) => void) {
+async function tour(
+  user: ConsoleUser,
+  platform: Platform,
+  sdk: Quorate,
+  round: number,
+  record: (timing: Timing) => void,
+) {
   const { page } = user;
   const devtools = await page.context().newCDPSession(page);
   await devtools.send('Performance.enable', { timeDomain: 'threadTicks' });
@@ -61,7 +69,25 @@ async function tour(user: ConsoleUser, sdk: Quorate, round: number, record: (tim
   const press = (key: string) => () => page.keyboard.press(key);
 
   await user.visit('/');
-  await time('Load the console, to the overview', () => page.reload(), 'tbody', 'large');
+  await time('Load the console, to the overview', () => page.reload(), '[aria-label=Health]', 'instances up');
+  const service = `service-${round}`;
+  const victim = await startExample({ connectString: platform.connectString, service });
+  await time('Show a kill -9 on the overview', victim.kill, 'tbody tr', victim.id);
+  const churn = async () => {
+    for (const index of range(CHURN)) {
+      await (await sdk.register({ service: `service-${index}`, address: '10.1.0.1', port: 1 })).deregister();
+    }
+  };
+  await time(`Follow ${CHURN} joins and exits on the overview`, churn, 'figure');
+  await time('Open the instances of all services', open('/instances'), 'main p', '1–50 of 50,0');
+  await page.keyboard.press('/');
+  await time('Search them for an address', type('10.0.39.15:'), 'tbody tr:only-child', '10.0.39.15');
+  await user.button('Drain 10.0.39.15:8080').click();
+  await user.fill({ Reason: 'A benchmark' });
+  await time('Drain that instance', press('Enter'), 'tbody', 'Draining');
+  await user.button('Undrain 10.0.39.15:8080').click();
+  await user.submit('Undrain', { Reason: 'A benchmark' });
+  await time('Open the timeline of all services', open('/timeline'), 'main:has(figure svg) tbody', 'Operator');
   await time('Open the services', open('/services'), 'main p', '1–50 of 2,001');
   await page.keyboard.press('/');
   await time('Search the services', type('service-1999'), 'tbody tr:only-child');
@@ -71,6 +97,12 @@ async function tour(user: ConsoleUser, sdk: Quorate, round: number, record: (tim
   const register = async () => (added = await sdk.register({ service: 'large', address: '0.0.0.1', port: 1 }));
   await time('Show a new instance atop those 500', register, 'tbody tr:first-child', '0.0.0.1');
   await added?.deregister();
+  await time(
+    "Open the large service's timeline",
+    open('/services/large/timeline'),
+    'main:has(figure svg) tbody',
+    'Clean exit',
+  );
   await time("Open the large service's znode", open('/znodes/services/large'), 'tbody', 'Ephemeral');
   await time('Open the large context', open('/config/large'), '[role=treeitem]');
   await page.getByRole('tree').focus();
@@ -97,7 +129,7 @@ try {
   const user = await openConsole(browser, platform, { locale: 'en-US' });
   await user.signIn();
   const timings: Timing[] = [];
-  for (const round of range(ROUNDS)) await tour(user, sdk, round, (timing) => timings.push(timing));
+  for (const round of range(ROUNDS)) await tour(user, platform, sdk, round, (timing) => timings.push(timing));
   const median = (step: string, field: 'elapsedMs' | 'busyMs') =>
     Math.round(
       timings

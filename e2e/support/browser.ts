@@ -3,6 +3,9 @@ import { chromium, type Browser, type BrowserContextOptions, type Locator, type 
 import { requirePackages } from './debian';
 import type { Platform } from './platform';
 
+/** Markup, with what addresses and message templates treat as special. It is a valid name for a znode. */
+export const MARKUP = '<img src=x onerror=alert(1)> &amp; %2F ?# %{x}';
+
 export function launchBrowser(): Promise<Browser> {
   requirePackages('chromium');
   return chromium.launch({ executablePath: '/usr/bin/chromium' });
@@ -68,6 +71,19 @@ export class ConsoleUser {
     return this.page.locator('tbody tr', { hasText: text });
   }
 
+  /** Types into the open form. Each field is named by the start of its label. */
+  async fill(fields: Record<string, string>): Promise<void> {
+    const form = this.page.getByRole('dialog');
+    for (const [label, text] of Object.entries(fields)) await form.getByLabel(new RegExp(`^${label}`)).fill(text);
+  }
+
+  /** Fills in the open form, clicks its button, and waits until it is accepted. */
+  async submit(button: string, fields: Record<string, string> = {}): Promise<void> {
+    await this.fill(fields);
+    await this.page.getByRole('dialog').getByRole('button', { name: button, exact: true }).click();
+    await this.page.getByRole('dialog').waitFor({ state: 'detached' });
+  }
+
   key(key: string): Locator {
     return this.page.getByRole('treeitem').filter({ has: this.page.getByTitle(key, { exact: true }) });
   }
@@ -99,9 +115,7 @@ export class ConsoleUser {
 
   /** Publishes the open review. */
   async publish(comment = ''): Promise<void> {
-    await this.page.getByLabel('Comment').fill(comment);
-    await this.button('Publish').click();
-    await this.page.getByRole('dialog').waitFor({ state: 'detached' });
+    await this.submit('Publish', { Comment: comment });
   }
 
   /** Everything that axe finds on the page as it stands, best practices included. */

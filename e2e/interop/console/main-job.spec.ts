@@ -32,7 +32,7 @@ async function setUp(connect) {
   const instances = [await keep(startExample({ connectString })), await keep(startExample({ connectString }))];
   await user.row('orders').getByRole('img', { name: '2 up' }).waitFor();
   await user.go('Services', 'orders');
-  for (const { id, port } of instances) expect(await user.row(id).innerText()).toMatch(new RegExp(`Up.*:${port}`, 's'));
+  for (const { id, port } of instances) expect(await user.row(id).innerText()).toMatch(new RegExp(`:${port}.*Up`, 's'));
   return { user, instances };
 }
 
@@ -76,14 +76,17 @@ async function finishJob(user, instances) {
 }
 
 test.each([
-  ['the embedded server', async () => undefined],
-  ['Apache ZooKeeper', async () => (await keep(startZooKeeper())).connectString],
-])('register, publish, watch and audit, on %s', async (_, startServer) => {
+  ['the embedded server', async () => undefined, 0],
+  ['Apache ZooKeeper', async () => (await keep(startZooKeeper())).connectString, 1],
+])('register, publish, watch and audit, on %s', async (_, startServer, expiryNotes) => {
   const { user, instances } = await setUp(await startServer());
   await publishFirstGreeting(user, instances);
   await reviewNewGreeting(user);
   await finishJob(user, instances);
 
+  await user.go('Overview');
+  await user.page.getByText('Nothing is unhealthy').waitFor();
+  expect(await user.page.getByText('session expiry is the signal').count()).toBe(expiryNotes);
   await user.go('Sessions');
   await user.row('This API').waitFor();
   await user.row('orders').waitFor();

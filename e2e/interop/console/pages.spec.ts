@@ -1,9 +1,6 @@
 import { Quorate } from '@quorate/sdk';
-import { launchBrowser, openConsole } from '../../support/browser';
+import { launchBrowser, MARKUP, openConsole } from '../../support/browser';
 import { startPlatform } from '../../support/platform';
-
-/** Markup, with what addresses and message templates treat as special. It is a valid name for a znode. */
-const MARKUP = '<img src=x onerror=alert(1)> &amp; %2F ?# %{x}';
 
 let browser;
 let platform;
@@ -59,13 +56,18 @@ test.each(['light', 'dark'])('axe finds nothing on any screen in the %s theme', 
   await user.signIn();
   const [{ id }] = await platform.get('/audit?action=config.release');
   for (const [path, text] of [
-    ['/', 'Services with unhealthy instances'],
+    ['/', 'Click a bar'],
     ['/services', 'Draining'],
     ['/services/orders', 'not a JSON object'],
+    ['/services/orders/timeline', 'Click a bar'],
+    ['/services/orders/consumers', 'No consumer is known'],
+    ['/services/orders/overrides', 'Nothing is drained'],
+    ['/services/orders/instances/broken', 'not a JSON object'],
+    ['/instances', 'zone=a'],
     ['/config', 'Revision'],
     ['/config/orders/releases', 'Comment'],
     ['/config/orders/releases/1', 'postgres://db'],
-    ['/audit', 'Sign-out'],
+    ['/audit', 'Any action'],
     [`/audit/${id}`, 'postgres://db'],
     ['/ensemble', 'Last zxid'],
     ['/sessions', 'This API'],
@@ -86,6 +88,18 @@ test.each(['light', 'dark'])('axe finds nothing on any screen in the %s theme', 
   await page.keyboard.press('Escape');
   await page.keyboard.press('Control+k');
   await check(/^Page$/);
+  await page.keyboard.press('Escape');
+  await user.visit('/services/orders/check');
+  await user.button('Add a check').click();
+  await check('Passes on a 2xx');
+  await user.button('Cancel').click();
+  await user.button('Add an instance').click();
+  await user.button('Add metadata').click();
+  await check('cannot register itself');
+  await user.button('Cancel').click();
+  await user.visit('/services/orders/instances/orders-1');
+  await user.button('Drain').click();
+  await check('the only instance');
   expect(violations).toEqual([]);
 });
 
@@ -100,7 +114,8 @@ test("markup in users' text stays text", async () => {
   await expectText(MARKUP);
   await user.go('Services', MARKUP);
   await expectText(`${MARKUP}=${MARKUP}`);
-  await page.getByRole('link', { name: MARKUP }).click();
+  await user.row(MARKUP).getByRole('link').first().click();
+  await page.getByRole('link', { name: `/services/${MARKUP}/${MARKUP}` }).click();
   await page.getByText('"registrationTimeUTC"').waitFor();
   await expectText(MARKUP);
 
@@ -126,10 +141,11 @@ test('a list is searched, filtered, sorted and paged, and its address keeps the 
   const page = await signIn();
   await user.go('Services', 'fleet');
   await user.button('Instance').click();
+  await page.locator('tbody tr:first-child', { hasText: 'node-9059' }).waitFor();
   await user.button('Go to next page').click();
   await page.getByText('51–60 of 60').waitFor();
   await page.reload();
-  await user.row('node-9059').waitFor();
+  await user.row('node-9000').waitFor();
   expect(await user.row('node-').count()).toBe(10);
 
   await page.getByRole('searchbox').pressSequentially(' NODE-9007 ');
@@ -163,7 +179,17 @@ test('the znode browser shows data, ACLs and owners, and withholds private nodes
 test('on a phone, the menu opens and no page is wider than the screen', async () => {
   user = await openConsole(browser, platform, { viewport: { width: 375, height: 700 } });
   await user.submitLogin();
-  for (const section of ['Services', 'Config', 'Audit', 'Ensemble', 'Sessions', 'Znodes', 'Overview']) {
+  for (const section of [
+    'Services',
+    'Instances',
+    'Timeline',
+    'Config',
+    'Audit',
+    'Ensemble',
+    'Sessions',
+    'Znodes',
+    'Overview',
+  ]) {
     await user.button('Open the menu').click();
     await user.go(section);
     await user.page.getByRole('progressbar').first().waitFor({ state: 'detached' });
@@ -197,6 +223,8 @@ test('through an outage of the API, the console says so, keeps the login and cat
   await platform.kill();
   await user.linkState('Reconnecting').waitFor();
   await page.getByText('this page may be out of date').waitFor();
+  await user.go('Overview');
+  await page.getByText('The present state is unknown').waitFor();
   await user.go('Config');
   await user.row('orders').waitFor();
   await user.go('Sessions');

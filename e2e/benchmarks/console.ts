@@ -122,7 +122,7 @@ async function tour(
 
 const platform = await startPlatform();
 const browser = await launchBrowser();
-const sdk = await Quorate.connect({ connect: platform.connectString, sessionTimeoutMs: 40_000 });
+const sdk = await Quorate.connect({ connect: platform.connectString, sessionTimeoutMs: 40_000, cacheDir: false });
 try {
   console.log(`Making ${SERVICES * INSTANCES_EACH + LARGE_SERVICE} instances and ${KEYS} keys`);
   await fill(platform, sdk);

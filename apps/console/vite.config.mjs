@@ -10,7 +10,7 @@ export default defineConfig({
   build: {
     // The content security policy allows no font from a data: address.
     assetsInlineLimit: 0,
-    chunkSizeWarningLimit: 1000,
+    chunkSizeWarningLimit: 1100,
     license: { fileName: 'licenses.md' },
     reportCompressedSize: false,
     rolldownOptions: {

@@ -1,9 +1,8 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { Quorate } from '@quorate/sdk';
+import { startBackend } from '../../suites/api-instances';
 import { launchBrowser, MARKUP, openConsole } from '../../support/browser';
-import { startExample } from '../../support/example';
 import { startPlatform } from '../../support/platform';
+import { startProvider } from '../../support/provider';
 import { waitUntil } from '../../support/wait';
 
 let browser;
@@ -17,17 +16,16 @@ beforeAll(async () => {
   browser = await launchBrowser();
   platform = await startPlatform();
   sdk = await Quorate.connect({ connect: platform.connectString, name: MARKUP, cacheDir: false });
-});
-beforeEach(async () => {
-  cleanUps = [];
   user = await openConsole(browser, platform);
   page = user.page;
   await user.signIn();
 });
+beforeEach(() => (cleanUps = []));
 afterEach(async () => {
   for (const cleanUp of cleanUps) await cleanUp();
-  expect(user.pageLoads).toBe(1);
-  await user.close();
+  // A failed test may leave a form open.
+  await page.keyboard.press('Escape');
+  expect(user).toMatchObject({ pageLoads: 1, faults: [] });
 });
 afterAll(async () => {
   await sdk?.close();
@@ -39,41 +37,36 @@ const shows = (row, text) => user.row(row).getByText(text).first().waitFor();
 const tab = (name) => page.getByRole('tab', { name }).click();
 const menuItem = (name) => page.getByRole('menuitem', { name }).click();
 
-/** An HTTP server whose answer the test sets. */
-async function startBackend() {
-  const backend = { status: 200 };
-  const server = createServer((_, response) => response.writeHead(backend.status).end('a private body'));
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  backend.port = server.address().port;
-  backend.stop = () => server.close().closeAllConnections();
+async function backendOfTest() {
+  const backend = await startBackend();
   cleanUps.push(backend.stop);
   return backend;
 }
 
 test('kill -9 shows as suspect without a reload, and the timeline tells it from a clean exit', async () => {
-  const options = { connectString: platform.connectString, service: 'crashing' };
-  const [victim, leaver, survivor] = await Promise.all([1, 2, 3].map(() => startExample(options)));
-  cleanUps.push(victim.kill, leaver.kill, survivor.stop);
-  await page.getByText('Nothing is unhealthy').waitFor();
+  const victim = await startProvider({ connect: platform.connectString, service: 'crashing', id: 'victim' });
+  cleanUps.push(() => victim.kill());
+  const [leaver] = await Promise.all([register('crashing', 'leaver', 1), register('crashing', 'survivor', 2)]);
   const overview = await openConsole(browser, platform);
   await overview.signIn();
+  await overview.page.getByText('Nothing is unhealthy').waitFor();
   await user.go('Services', 'crashing');
   await page.getByText('3 of 3 instances up').waitFor();
 
   await victim.kill();
   await Promise.all([
-    shows(victim.id, /^Suspect$/),
-    shows(victim.id, /connection/),
+    shows('victim', /^Suspect$/),
+    shows('victim', /connection/),
     overview.page.getByText('1 service needs attention').waitFor(),
-    overview.row(victim.id).getByText('Suspect', { exact: true }).waitFor(),
+    overview.row('victim').getByText('Suspect', { exact: true }).waitFor(),
   ]);
   await overview.close();
-  await leaver.stop();
+  await leaver.deregister();
 
   await tab('Timeline');
-  await shows(victim.id, 'Socket lost');
-  await shows(leaver.id, 'Clean exit');
-  await shows(victim.id, 'Session expired');
+  await shows('victim', 'Socket lost');
+  await shows('leaver', 'Clean exit');
+  await shows('victim', 'Session expired');
   await page.getByRole('figure', { name: 'Events' }).getByText('Failures 2').waitFor();
   await page.getByRole('figure', { name: 'Instances' }).getByText('Up 1').waitFor();
   await user.row('Session expired').getByRole('link').click();
@@ -91,10 +84,15 @@ test('a drain needs a reason, reaches subscribers, outlasts the registration and
   await user.fill({ Reason: '  ' });
   expect(await user.button('Drain').isDisabled()).toBe(true);
 
-  // The form outlives its row.
+  // The form and its text outlive the row.
   await first.deregister();
   await user.row('first').waitFor({ state: 'detached' });
-  await user.submit('Drain', { Reason: 'Kernel upgrade' });
+  await user.fill({ Reason: 'Kernel upgrade' });
+  await user.button('Drain').click();
+  await page.getByText('drained has no instance first').waitFor();
+  const again = await register('drained', 'first', 1);
+  await user.submit('Drain');
+  await again.deregister();
   await tab('Overrides');
   await shows('Kernel upgrade', 'Not registered now');
   await register('drained', 'first', 1);
@@ -113,8 +111,9 @@ test('a drain needs a reason, reaches subscribers, outlasts the registration and
 
   await user.go('Audit');
   await shows('Kernel upgrade', 'admin');
+  await shows('Done', 'Undrain');
   await user.row('Kernel upgrade').getByRole('link', { name: 'drained/first' }).click();
-  await shows('Operator', 'Done');
+  await shows('Draining → Up', 'Operator');
 });
 
 test('a weight is set with a reason, kept by a drain, and lifted', async () => {
@@ -144,7 +143,7 @@ test('a weight is set with a reason, kept by a drain, and lifted', async () => {
 });
 
 test('a check turns a failing instance unhealthy, says why, and is changed and removed', async () => {
-  const [good, bad] = await Promise.all([startBackend(), startBackend()]);
+  const [good, bad] = await Promise.all([backendOfTest(), backendOfTest()]);
   await Promise.all([register('checked', 'good', good.port), register('checked', 'bad', bad.port)]);
   bad.status = 503;
   await user.go('Services', 'checked');
@@ -169,7 +168,7 @@ test('a check turns a failing instance unhealthy, says why, and is changed and r
   await user.button('TCP').click();
   await user.submit('Save');
   await page.getByText('2 of 2 instances up').waitFor();
-  bad.stop();
+  await bad.stop();
   await page.getByText('1 of 2 instances up').waitFor();
   await user.button('Remove the check').click();
   await user.submit('Remove');
@@ -265,7 +264,7 @@ test('markup in any name or value of the registry stays text', async () => {
     await within.getByText(text).first().waitFor();
     expect(await page.locator('img').count()).toBe(0);
   };
-  const backend = await startBackend();
+  const backend = await backendOfTest();
   await user.go('Services');
   await user.button('Add an instance').click();
   await user.button('Add metadata').click();

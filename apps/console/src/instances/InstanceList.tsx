@@ -12,7 +12,7 @@ import { instanceColumns } from './columns';
 
 const columns: Column<Instance>[] = Object.values(instanceColumns);
 
-export function NoInstances({ service }: { service: string }): ReactElement {
+function NoInstances({ service }: { service: string }): ReactElement {
   return (
     <EmptyState icon={<DnsOutlined />} title="No instance is registered">
       An instance appears here the moment it registers under this name. If there were some,{' '}

@@ -95,7 +95,7 @@ export function UndrainDialog({ instance, onClose }: InstanceDialogProps): React
     >
       <Typography color="textSecondary" sx={{ overflowWrap: 'anywhere' }}>
         Consumers of {instance.service} pick it again, if it is healthy.
-        {override && ` The last word on it, from ${override.author}, was “${override.reason}”.`}
+        {override && ` It was drained by ${override.author}: “${override.reason}”`}
       </Typography>
     </OverrideDialog>
   );

@@ -7,7 +7,7 @@ import { dataProvider } from '../api/data-provider';
 import { ChangeDialog, Field, NumberField } from '../services/ChangeDialog';
 import { isDots, links, NO_DOTS } from '../ui/links';
 import { nameOf } from './cells';
-import { faultOf, metadataOf, pairsOf } from './metadata';
+import { faultOf, metadataOf, pairsOf, STATUS_KEY } from './metadata';
 import { MetadataInput } from './MetadataInput';
 import type { InstanceDialogProps } from './OverrideDialogs';
 
@@ -22,6 +22,8 @@ function useInstanceForm(initial: Instance | undefined, autoFocus: boolean): Ins
   const [port, setPort] = useState(String(initial?.port ?? ''));
   const [secure, setSecure] = useState(initial?.secure ?? false);
   const [pairs, setPairs] = useState(pairsOf(initial?.metadata ?? {}));
+  // The form hides this key, but an instance that was registered as out of service must stay so.
+  const ownStatus = initial?.cause === 'self' ? [{ key: STATUS_KEY, value: initial.metadata[STATUS_KEY] }] : [];
   const inputs = (
     <>
       <Box sx={{ display: 'grid', gridTemplateColumns: '1fr 110px auto', alignItems: 'start', gap: 1.5 }}>
@@ -46,7 +48,7 @@ function useInstanceForm(initial: Instance | undefined, autoFocus: boolean): Ins
   );
   return {
     inputs,
-    fields: { address, port: Number(port), secure, metadata: metadataOf(pairs) },
+    fields: { address, port: Number(port), secure, metadata: metadataOf([...pairs, ...ownStatus]) },
     isSound: pairs.every((_, index) => faultOf(pairs, index) === undefined),
   };
 }

@@ -12,12 +12,14 @@ interface Action {
 }
 
 /** The first is the one that an operator most often wants. */
-function actionsOf({ override, persistent }: Instance): Action[] {
+function actionsOf({ override, persistent, flavour }: Instance): Action[] {
   const actions = [
     override?.drained ? { label: 'Undrain', Dialog: UndrainDialog } : { label: 'Drain', Dialog: DrainDialog },
     { label: 'Set weight', Dialog: WeightDialog },
   ];
-  if (persistent) actions.push({ label: 'Edit', Dialog: EditDialog }, { label: 'Remove', Dialog: RemoveDialog });
+  // Another tool's registration holds more than the form does.
+  if (persistent && flavour === 'spring') actions.push({ label: 'Edit', Dialog: EditDialog });
+  if (persistent) actions.push({ label: 'Remove', Dialog: RemoveDialog });
   return actions;
 }
 

@@ -31,7 +31,7 @@ export function InstanceLink({ service, id, name }: { service: string; id: strin
       </OneLine>
       {id !== name && (
         <Detail>
-          <OneLine title={id} style={{ maxWidth: 150 }}>
+          <OneLine title={id} style={{ maxWidth: 130 }}>
             {id}
           </OneLine>
         </Detail>

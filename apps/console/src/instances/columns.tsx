@@ -23,8 +23,8 @@ export const instanceColumns = {
     render: (instance) => <WeightCell instance={instance} />,
   },
   session: {
-    label: 'Session',
-    width: 160,
+    label: 'Session, flavour',
+    width: 130,
     render: ({ sessionId, flavour }) => (
       <>
         <SessionLink id={sessionId} />
@@ -35,7 +35,7 @@ export const instanceColumns = {
   registered: {
     label: 'Registered',
     sort: 'registeredAt',
-    width: 120,
+    width: 110,
     render: ({ registeredAt }) => <Ago time={registeredAt} />,
   },
   actions: { label: 'Actions', align: 'right', width: 130, render: (instance) => <RowActions instance={instance} /> },

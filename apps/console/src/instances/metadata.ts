@@ -4,7 +4,7 @@ export interface Pair {
 }
 
 /** Spring Cloud's mark repeats the status, and a drain or a failed check rewrites it. */
-const STATUS_KEY = 'instance_status';
+export const STATUS_KEY = 'instance_status';
 
 /** What the instance says about itself. */
 export function pairsOf(metadata: Record<string, string>): Pair[] {

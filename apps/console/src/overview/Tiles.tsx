@@ -4,11 +4,12 @@ import type { ReactElement, ReactNode } from 'react';
 import { Link } from 'react-router-dom';
 import { OUT_OF_TOUCH, verdictOn } from '../ensemble/quorum';
 import { useEnsemble } from '../ensemble/use-ensemble';
-import { statuses, statusLooks } from '../services/status';
-import { Cluster, Dot } from '../ui/fields';
+import { statusLooks } from '../services/status';
+import { Dot } from '../ui/fields';
 import { formatNumber } from '../ui/format';
 import { links } from '../ui/links';
 import { Columns } from '../ui/Page';
+import { WORST_FIRST } from './verdict';
 
 function Tile(props: { label: string; to: string; value: ReactNode; children: ReactNode }): ReactElement {
   return (
@@ -44,7 +45,7 @@ function EnsembleTile(): ReactElement {
 }
 
 export function Tiles({ overview: { serviceCount, instances, contextCount } }: { overview: Overview }): ReactElement {
-  const troubles = statuses.filter((status) => status !== 'up' && instances[status] > 0);
+  const worst = WORST_FIRST.find((status) => instances[status] > 0);
   return (
     <Columns minWidth={220}>
       <Tile label="Services" to="/services" value={formatNumber(serviceCount)}>
@@ -55,15 +56,15 @@ export function Tiles({ overview: { serviceCount, instances, contextCount } }: {
         to="/instances"
         value={`${formatNumber(instances.up)} of ${formatNumber(instances.total)}`}
       >
-        <Cluster>
-          {instances.total === 0 && 'None registered'}
-          {instances.total > 0 && troubles.length === 0 && <Note color="success.light">All healthy</Note>}
-          {troubles.map((status) => (
-            <Note key={status} color={`${statusLooks[status].tone}.light`}>
-              <Link to={links.instances({ status })}>{`${formatNumber(instances[status])} ${status}`}</Link>
-            </Note>
-          ))}
-        </Cluster>
+        {instances.total === 0 && 'None registered'}
+        {instances.total > 0 && !worst && <Note color="success.light">All healthy</Note>}
+        {worst && (
+          <Note color={`${statusLooks[worst].tone}.light`}>
+            <Link to={links.instances({ status: 'not-up' })}>
+              {formatNumber(instances.total - instances.up)} not up
+            </Link>
+          </Note>
+        )}
       </Tile>
       <Tile label="Config" to="/config" value={formatNumber(contextCount)}>
         {contextCount === 1 ? 'Context' : 'Contexts'}

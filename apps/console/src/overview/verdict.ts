@@ -1,6 +1,8 @@
 import type { Overview } from '@quorate/contract';
 import { countOf, formatNumber } from '../ui/format';
 
+export const WORST_FIRST = ['unhealthy', 'suspect', 'draining'] as const;
+
 export interface Verdict {
   tone: 'success' | 'warning' | 'error';
   headline: string;
@@ -9,7 +11,7 @@ export interface Verdict {
 
 /** The answer to "what is unhealthy now?". A drain is somebody's intent, so by itself it is no trouble. */
 export function verdictOn({ instances, serviceCount, troubledServiceCount, troubledServices }: Overview): Verdict {
-  const present = (['unhealthy', 'suspect', 'draining'] as const).filter((status) => instances[status] > 0);
+  const present = WORST_FIRST.filter((status) => instances[status] > 0);
   const detail = [
     `${formatNumber(instances.up)} of ${countOf(instances.total, 'instance')} up in ${countOf(serviceCount, 'service')}`,
     ...present.map((status) => `${formatNumber(instances[status])} ${status}`),

@@ -27,7 +27,7 @@ const health: Column<Service> = {
 };
 const up: Column<Service> = {
   label: 'Up',
-  sort: 'total',
+  sort: 'up',
   align: 'right',
   width: '6%',
   render: (service) => (

@@ -1,12 +1,12 @@
 import TuneOutlined from '@mui/icons-material/TuneOutlined';
-import { Button, Card } from '@mui/material';
+import { Button } from '@mui/material';
 import type { Service } from '@quorate/contract';
 import { useQuery } from '@tanstack/react-query';
 import { Fragment, type ReactElement, type ReactNode } from 'react';
 import { Link } from 'react-router-dom';
 import { reads } from '../api/queries';
 import { CheckPanel } from '../checks/CheckPanel';
-import { InstanceList, NoInstances } from '../instances/InstanceList';
+import { InstanceList } from '../instances/InstanceList';
 import { OverrideList } from '../instances/OverrideList';
 import { AddInstanceButton } from '../instances/PersistentDialogs';
 import { NotFoundPage } from '../shell/NotFoundPage';
@@ -28,16 +28,13 @@ interface View {
 /** A service that the registry does not know is null. It may still have a past, and can be given a check. */
 function viewsOf(name: string, service: Service | null | undefined): View[] {
   const count = (value?: number): ReactNode => (value ? formatNumber(value) : undefined);
-  const instances =
-    service === null ? (
-      <Card>
-        <NoInstances service={name} />
-      </Card>
-    ) : (
-      <InstanceList service={name} counts={service} />
-    );
   return [
-    { tab: '', label: 'Instances', badge: count(service?.total), content: instances },
+    {
+      tab: '',
+      label: 'Instances',
+      badge: count(service?.total),
+      content: <InstanceList service={name} counts={service ?? undefined} />,
+    },
     { tab: 'timeline', label: 'Timeline', content: <Timeline service={name} /> },
     {
       tab: 'consumers',

@@ -1,6 +1,7 @@
 // What an application sees of the whole platform: start-up, releases and instances that join.
 import { once } from 'node:events';
 import { type AddressInfo, connect, createServer } from 'node:net';
+import { setTimeout as pause } from 'node:timers/promises';
 import { DEFAULT_MAX_FRAME_BYTES, FrameDecoder, Xid } from '@quorate/protocol';
 import { Quorate } from '@quorate/sdk';
 import { type Platform, startPlatform } from '../support/platform';
@@ -93,8 +94,12 @@ async function timeJoin(bench: Bench, platform: Platform, count: number, rounds:
   const meter = await startMeter(platform);
   const subscriber = await Quorate.connect(meter.connectString);
   const list = await subscriber.discover(service);
-  // Medians leave out what the subscriber does in the background, such as listing itself as a consumer.
-  const joins = await repeat(Math.max(rounds, 9), async (round) => {
+  // The subscriber lists itself as a consumer in the background, which is no part of a join.
+  while (meter.counts.requests > 0) {
+    meter.counts.requests = 0;
+    await pause(200);
+  }
+  const joins = await repeat(rounds, async (round) => {
     Object.assign(meter.counts, { requests: 0, bytes: 0 });
     const ms = await elapsedMs(() =>
       Promise.all([nextChange(list), addInstance(provider.client, service, count + round)]),

@@ -3,6 +3,8 @@ import { Quorate } from '@quorate/sdk';
 import { launchBrowser, openConsole, type ConsoleUser } from '../support/browser';
 import { startExample } from '../support/example';
 import { startPlatform, type Platform } from '../support/platform';
+import type { Bench } from './harness/bench';
+import { counted, median, range } from './harness/timing';
 
 const SERVICES = 2000;
 const INSTANCES_EACH = 20;
@@ -10,7 +12,6 @@ const LARGE_SERVICE = 10_000;
 const KEYS = 20_000;
 const KEYS_PER_RELEASE = 2000;
 const CHURN = 100;
-const ROUNDS = 7;
 
 interface Timing {
   step: string;
@@ -18,8 +19,6 @@ interface Timing {
   /** Processor time of the page's thread, which other load on the machine hardly changes. */
   busyMs: number;
 }
-
-const range = (length: number): number[] => Array.from({ length }, (_, index) => index);
 
 async function fill(platform: Platform, sdk: Quorate): Promise<void> {
   const register = (service: string, index: number) =>
@@ -120,29 +119,32 @@ async function tour(
   await devtools.detach();
 }
 
-const platform = await startPlatform();
-const browser = await launchBrowser();
-const sdk = await Quorate.connect({ connect: platform.connectString, sessionTimeoutMs: 40_000, cacheDir: false });
-try {
-  console.log(`Making ${SERVICES * INSTANCES_EACH + LARGE_SERVICE} instances and ${KEYS} keys`);
-  await fill(platform, sdk);
-  const user = await openConsole(browser, platform, { locale: 'en-US' });
-  await user.signIn();
-  const timings: Timing[] = [];
-  for (const round of range(ROUNDS)) await tour(user, platform, sdk, round, (timing) => timings.push(timing));
-  const median = (step: string, field: 'elapsedMs' | 'busyMs') =>
-    Math.round(
-      timings
-        .filter((timing) => timing.step === step)
-        .map((timing) => timing[field])
-        .sort((a, b) => a - b)[ROUNDS >> 1],
-    );
-  console.table(
-    Object.fromEntries(
-      timings.map(({ step }) => [step, { 'elapsed ms': median(step, 'elapsedMs'), 'busy ms': median(step, 'busyMs') }]),
-    ),
-  );
-} finally {
-  await sdk.client.close();
-  await Promise.all([browser.close(), platform.stop()]);
+export async function run(bench: Bench): Promise<void> {
+  const platform = await startPlatform();
+  const browser = await launchBrowser().catch((error) => platform.stop().then(() => Promise.reject(error)));
+  try {
+    const sdk = await Quorate.connect({ connect: platform.connectString, sessionTimeoutMs: 40_000 });
+    bench.progress(`making ${counted(SERVICES * INSTANCES_EACH + LARGE_SERVICE)} instances and ${counted(KEYS)} keys`);
+    await fill(platform, sdk);
+    const user = await openConsole(browser, platform, { locale: 'en-US' });
+    await user.signIn();
+    const timings: Timing[] = [];
+    for (const round of range(bench.size(5, 1))) {
+      bench.progress(`tour ${round + 1} of the screens`);
+      await tour(user, platform, sdk, round, (timing) => timings.push(timing));
+    }
+    const titles = {
+      elapsedMs: 'The console, until it has drawn',
+      busyMs: "The console, processor time of the page's thread",
+    };
+    for (const field of ['elapsedMs', 'busyMs'] as const) {
+      bench.section(titles[field]);
+      for (const name of new Set(timings.map(({ step }) => step))) {
+        bench.record(name, median(timings.filter(({ step }) => step === name).map((timing) => timing[field])), 'ms');
+      }
+    }
+    await sdk.client.close();
+  } finally {
+    await Promise.all([browser.close(), platform.stop()]);
+  }
 }

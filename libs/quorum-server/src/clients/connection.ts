@@ -211,8 +211,9 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
       this.lastHeardMs = nowMs;
     }
     this.advance(leased);
-    // With nothing left to wait for, the replies need not wait for the other sockets either.
-    if (queue.count === 0 || !leased) this.sendOutput();
+    // A pipeline's replies go at once, so that its client can refill it. Lone ones go out together at the end of the
+    // turn: waking a sleeping reader for each costs more than writing it.
+    if ((queue.count === 0 && requests > 1) || !leased) this.sendOutput();
     else this.regulate();
   }
 

@@ -2,21 +2,24 @@ import type { Socket } from '@quorate/host';
 import { Writer } from '@quorate/protocol';
 import { writeOut } from '../write-out';
 
-const MAX_SPARE = 2048;
 /** A few spare buffers may stay large, for pipelines. The rest serve events that go to many connections at once. */
-const LARGE_SPARE = 16;
+const LARGE = { count: 16, bytes: 512 << 10 };
+const SMALL = { count: 2048, bytes: 16 << 10 };
 
 /** Lends connections a buffer for one turn, so that an idle connection has none. */
 export class OutputPool {
-  private readonly spare: Writer[] = [];
+  private readonly large: Writer[] = [];
+  private readonly small: Writer[] = [];
 
   take(): Writer {
-    return this.spare.pop() ?? new Writer();
+    return this.large.pop() ?? this.small.pop() ?? new Writer();
   }
 
   /** Sends the buffer's content, and takes the buffer back. */
   send(out: Writer, socket: Socket): void {
-    writeOut(socket, out, this.spare.length < LARGE_SPARE ? 512 << 10 : 16 << 10);
-    if (this.spare.length < MAX_SPARE) this.spare.push(out);
+    const { large, small } = this;
+    writeOut(socket, out, large.length < LARGE.count ? LARGE.bytes : SMALL.bytes);
+    if (out.memory.bytes.length > SMALL.bytes) large.push(out);
+    else if (small.length < SMALL.count) small.push(out);
   }
 }

@@ -5,6 +5,9 @@ export const API_ROOT = '/api/v1';
 /** The header that gives a list's length before paging. */
 export const TOTAL_COUNT_HEADER = 'x-total-count';
 
+/** Set to `true` where counting stopped early, so that the list is at least as long as its total says. */
+export const TOTAL_IS_PARTIAL_HEADER = 'x-total-is-partial';
+
 export const MAX_PER_PAGE = 10_000;
 
 /** A moment, in ISO 8601. */

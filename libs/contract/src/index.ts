@@ -6,6 +6,24 @@
  * | POST   /auth/login                         | Credentials        | Identity, and a cookie       |
  * | POST   /auth/logout                        |                    | 204                          |
  * | GET    /auth/me                            |                    | Identity                     |
+ * | GET    /auth/methods                       |                    | LoginMethods                 |
+ * | GET    /auth/oidc/start                    |                    | 302 to the provider          |
+ * | GET    /auth/oidc/callback                 |                    | 302 to / or /#/login?error=  |
+ * | POST   /auth/password                      | PasswordChange     | 204, and a new cookie        |
+ * | GET    /users                              | UserQuery          | User[]                       |
+ * | GET    /users/:username                    |                    | User                         |
+ * | POST   /users                              | NewUser            | 201 User; 409                |
+ * | PATCH  /users/:username                    | UserChange         | User; 409                    |
+ * | DELETE /users/:username                    |                    | 204                          |
+ * | GET    /tokens                             | TokenQuery         | Token[]: own, or an admin all |
+ * | POST   /tokens                             | NewToken           | 201 IssuedToken              |
+ * | DELETE /tokens/:id                         |                    | 204                          |
+ * | GET    /credentials                        | CredentialQuery    | ServiceCredential[]          |
+ * | POST   /credentials                        | NewCredential      | 201 IssuedCredential; 409    |
+ * | POST   /credentials/:id/rotate             | Rotation           | IssuedCredential             |
+ * | DELETE /credentials/:id/previous           |                    | 204                          |
+ * | DELETE /credentials/:id                    |                    | 204                          |
+ * | GET    /exposure                           |                    | Exposure                     |
  * | GET    /overview                           |                    | Overview                     |
  * | GET    /services                           | ServiceQuery       | Service[]                    |
  * | GET    /services/:name                     |                    | Service                      |
@@ -30,10 +48,23 @@
  * | GET    /config/:context/releases           | ReleaseQuery       | ReleaseSummary[]             |
  * | GET    /config/:context/releases/:revision |                    | Release                      |
  * | GET    /sessions                           | SessionQuery       | Session[]; 501               |
+ * | GET    /sessions/:id                       |                    | SessionDetail                |
+ * | DELETE /sessions/:id                       |                    | 204; 501                     |
+ * | GET    /locks                              | ZnodeQuery         | LockReport                   |
  * | GET    /ensemble                           |                    | Ensemble                     |
+ * | GET    /ensemble/series                    | SeriesQuery        | EnsembleSeries               |
  * | GET    /znodes                             | ZnodeQuery         | Znode                        |
  * | GET    /znodes/children                    | ZnodeChildQuery    | ZnodeChild[]                 |
+ * | GET    /znodes/search                      | ZnodeSearch        | ZnodeFindings                |
+ * | GET    /znodes/world-writable              | ZnodeQuery         | ZnodeFindings                |
+ * | GET    /znodes/access                      | ZnodeQuery         | ZnodeAccess                  |
+ * | POST   /znodes                             | NewZnode           | 201 Znode; 409               |
+ * | PUT    /znodes                             | ZnodeEdit          | Znode; 409                   |
+ * | DELETE /znodes                             | ZnodeDeletion      | 204; 409                     |
+ * | POST   /znodes/acl/preview                 | AclChange          | AclPreview                   |
+ * | PUT    /znodes/acl                         | AclChange          | Znode; 409                   |
  * | GET    /audit                              | AuditQuery         | AuditRow[]                   |
+ * | GET    /audit/export                       | AuditExportQuery   | a CSV file                   |
  * | GET    /audit/:id                          |                    | AuditDetail                  |
  * | GET    /events                             |                    | server-sent LiveEvent stream |
  *
@@ -43,13 +74,17 @@ export * from './audit';
 export * from './auth';
 export * from './checks';
 export * from './config';
+export * from './credentials';
 export * from './ensemble';
 export * from './events';
 export * from './http';
 export * from './instances';
+export * from './locks';
 export * from './overview';
+export * from './permissions';
 export * from './problem';
 export * from './prometheus';
 export * from './services';
 export * from './timeline';
+export * from './users';
 export * from './znodes';

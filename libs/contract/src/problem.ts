@@ -9,14 +9,18 @@ export const PROBLEM_STATUS = {
   forbidden: 403,
   'not-found': 404,
   'stale-revision': 409,
-  /** The instance exists already, is not persistent, or was changed meanwhile. */
+  /** It exists already, is of the wrong kind, or was changed meanwhile. */
   conflict: 409,
+  /** The new ACL would shut the platform out. Send it again with `force`, if that is meant. */
+  'lock-out': 409,
   'too-large': 413,
   'unsupported-media-type': 415,
   throttled: 429,
   internal: 500,
   /** Apache ZooKeeper refuses a four-letter word; `detail` says which one to allow. */
   'word-not-allowed': 501,
+  /** The ensemble's engine cannot do it. */
+  unsupported: 501,
   /** The ensemble or the database is down. Nothing was changed. */
   unavailable: 503,
   /** The ensemble was lost during a change, which may or may not have been made. */

@@ -2,7 +2,7 @@ import { Box, ToggleButton, ToggleButtonGroup, Typography } from '@mui/material'
 import type { Check, CheckKind, CheckSettings } from '@quorate/contract';
 import { useState, type ReactElement } from 'react';
 import { dataProvider } from '../api/data-provider';
-import { ChangeDialog, Field, NumberField } from '../services/ChangeDialog';
+import { ChangeDialog, Field, NumberField } from '../ui/ChangeDialog';
 
 export const NEW_CHECK: CheckSettings = {
   kind: 'http',
@@ -48,7 +48,6 @@ export function CheckDialog({ service, check, onClose }: CheckDialogProps): Reac
   return (
     <ChangeDialog
       title={`Health check of ${service}`}
-      service={service}
       action="Save"
       fields={['path', ...numbers.map(({ name }) => name)]}
       change={save}

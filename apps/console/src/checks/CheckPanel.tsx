@@ -5,7 +5,7 @@ import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactElement } from 'react';
 import { dataProvider } from '../api/data-provider';
 import { reads } from '../api/queries';
-import { ChangeDialog } from '../services/ChangeDialog';
+import { ChangeDialog } from '../ui/ChangeDialog';
 import { Ago, Detail, Facts } from '../ui/fields';
 import { countOf, formatDuration } from '../ui/format';
 import { Panel } from '../ui/Page';
@@ -83,7 +83,6 @@ export function CheckPanel({ service }: { service: string }): ReactElement {
       {dialog === 'remove' && (
         <ChangeDialog
           title={`Remove the check of ${service}`}
-          service={service}
           action="Remove"
           color="error"
           change={() => dataProvider.removeCheck(service).then(() => 'Removed the health check')}

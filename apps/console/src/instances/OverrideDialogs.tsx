@@ -4,7 +4,7 @@ import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactElement, type ReactNode } from 'react';
 import { dataProvider } from '../api/data-provider';
 import { reads } from '../api/queries';
-import { ChangeDialog, Field, NumberField } from '../services/ChangeDialog';
+import { ChangeDialog, Field, NumberField } from '../ui/ChangeDialog';
 import { nameOf } from './cells';
 
 const HEAVIEST: typeof MAX_WEIGHT = 10_000;
@@ -38,7 +38,6 @@ function OverrideDialog({
   return (
     <ChangeDialog
       {...dialog}
-      service={of.service}
       fields={['reason', 'weight']}
       disabled={!reason.trim()}
       change={() => dataProvider.override(of.service, of.id, { ...change, reason }).then(() => done)}

@@ -4,7 +4,7 @@ import type { Instance, InstanceFields } from '@quorate/contract';
 import { useState, type ReactElement } from 'react';
 import { useNavigate } from 'react-router-dom';
 import { dataProvider } from '../api/data-provider';
-import { ChangeDialog, Field, NumberField } from '../services/ChangeDialog';
+import { ChangeDialog, Field, NumberField } from '../ui/ChangeDialog';
 import { isDots, links, NO_DOTS } from '../ui/links';
 import { nameOf } from './cells';
 import { faultOf, metadataOf, pairsOf, STATUS_KEY } from './metadata';
@@ -67,7 +67,6 @@ function AddDialog({ service: given, onClose }: { service?: string; onClose: () 
   return (
     <ChangeDialog
       title={given ? `Add a persistent instance to ${given}` : 'Add a persistent instance'}
-      service={service}
       action="Add"
       fields={['address', 'port', 'id']}
       disabled={!form.isSound || service === '' || isDots(service)}
@@ -121,7 +120,6 @@ export function EditDialog({ instance, onClose }: InstanceDialogProps): ReactEle
   return (
     <ChangeDialog
       title={`Edit ${nameOf(instance)}`}
-      service={service}
       action="Save"
       fields={['address', 'port']}
       disabled={!form.isSound}
@@ -139,7 +137,6 @@ export function RemoveDialog({ instance, onClose }: InstanceDialogProps): ReactE
   return (
     <ChangeDialog
       title={`Remove ${name}`}
-      service={service}
       action="Remove"
       color="error"
       change={() => dataProvider.removeInstance(service, id).then(() => `Removed ${name}`)}

@@ -1,22 +1,13 @@
 import { Box } from '@mui/material';
 import type { ChartQuery } from '@quorate/contract';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { lazy, Suspense, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import { reads } from '../api/queries';
-import { EmptyState, Loaded, Loading } from '../ui/states';
+import { lazyPart } from '../ui/lazy';
+import { Loaded } from '../ui/states';
 import type { TimelineChartProps } from './TimelineChart';
 
-function Unloadable(): ReactElement {
-  return <EmptyState title="The chart could not be loaded">Reload the page to try again.</EmptyState>;
-}
-
-// The chart library is large, and the rest of a page must not wait for it or fail with it.
-const TimelineChart = lazy(() =>
-  import('./TimelineChart').then(
-    (module) => ({ default: module.TimelineChart }),
-    () => ({ default: Unloadable }),
-  ),
-);
+const TimelineChart = lazyPart('chart', async () => (await import('./TimelineChart')).TimelineChart);
 
 export function LiveChart({
   query,
@@ -26,9 +17,7 @@ export function LiveChart({
   return (
     // The room is kept while it loads, so that what is below does not jump.
     <Box sx={{ minHeight: props.withInstances ? 380 : 250 }}>
-      <Suspense fallback={<Loading />}>
-        <Loaded query={chart}>{(data) => <TimelineChart chart={data} {...props} />}</Loaded>
-      </Suspense>
+      <Loaded query={chart}>{(data) => <TimelineChart chart={data} {...props} />}</Loaded>
     </Box>
   );
 }

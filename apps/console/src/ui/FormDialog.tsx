@@ -23,6 +23,8 @@ export function FormDialog(props: FormDialogProps): ReactElement {
         sx={{ minHeight: 0 }}
         onSubmit={(event) => {
           event.preventDefault();
+          // React passes an event through a portal, to the form of a dialog below this one.
+          event.stopPropagation();
           onSubmit();
         }}
       >

@@ -1,22 +1,23 @@
-import { Alert, Button, TextField, type ButtonProps, type TextFieldProps } from '@mui/material';
+import { Alert, Button, TextField, type ButtonProps, type DialogProps, type TextFieldProps } from '@mui/material';
 import { useMutation } from '@tanstack/react-query';
 import { createContext, use, type ReactElement, type ReactNode } from 'react';
-import { useNotify } from 'react-admin';
 import { ApiError, hasCode } from '../api/http';
 import { refresher } from '../live/use-live-updates';
-import { FormDialog } from '../ui/FormDialog';
+import { FormDialog } from './FormDialog';
+import { useToast } from './toast';
 
 interface ChangeDialogProps {
   title: string;
-  /** The service that the change concerns. */
-  service: string;
+  maxWidth?: DialogProps['maxWidth'];
   action: string;
   color?: ButtonProps['color'];
   disabled?: boolean;
   /** The request's fields that have a {@link Field} here. Any other complaint is shown above the form. */
   fields?: string[];
-  /** Makes the change, and says what was done. */
-  change: () => Promise<string>;
+  /** Makes the change, and says what was done, unless another dialog is to show that. */
+  change: () => Promise<string | void>;
+  /** Stays in view while the content scrolls. */
+  footer?: ReactNode;
   onClose: () => void;
   children: ReactNode;
 }
@@ -28,29 +29,34 @@ function explain(error: Error): string {
   return `${error.message} The change may or may not have been made.`;
 }
 
-/** A form that makes one change in the registry. If the API refuses it, the form stays as it was typed. */
+/** A form that makes one change. If the API refuses it, the form stays as it was typed. */
 export function ChangeDialog(props: ChangeDialogProps): ReactElement {
-  const { service, disabled, fields = [], onClose } = props;
-  const notify = useNotify();
+  const { disabled, fields = [], footer, onClose } = props;
+  const toast = useToast();
   const { mutate, isPending, error } = useMutation({
     mutationFn: props.change,
     onSuccess(done) {
-      // As an element, the users' names in it are not taken for a message template.
-      notify(
-        <Alert severity="success" variant="filled">
-          {done}
-        </Alert>,
-      );
+      if (done) toast(done);
       onClose();
     },
-    // Its event would do the same, but the live feed may be down.
-    onSettled: () => refresher.refresh({ topic: 'services', names: [service] }),
+    // Not every change has an event, and the live feed may be down.
+    onSettled: () => refresher.refresh(),
   });
   const complaints = (error instanceof ApiError && error.errors) || [];
   const isBesideFields = complaints.length > 0 && complaints.every(({ field }) => fields.includes(field));
+  const refusal = error && !isBesideFields && <Alert severity="error">{explain(error)}</Alert>;
   return (
     <FormDialog
       title={props.title}
+      maxWidth={props.maxWidth}
+      footer={
+        footer && (
+          <ComplaintContext value={complaints}>
+            {refusal}
+            {footer}
+          </ComplaintContext>
+        )
+      }
       onSubmit={() => !disabled && !isPending && mutate()}
       onClose={onClose}
       action={
@@ -59,7 +65,7 @@ export function ChangeDialog(props: ChangeDialogProps): ReactElement {
         </Button>
       }
     >
-      {error && !isBesideFields && <Alert severity="error">{explain(error)}</Alert>}
+      {!footer && refusal}
       <ComplaintContext value={complaints}>{props.children}</ComplaintContext>
     </FormDialog>
   );
@@ -77,8 +83,8 @@ export function Field({ onChange, error, helperText, ...props }: FieldProps): Re
   const complaint = use(ComplaintContext)?.find(({ field }) => field === props.name);
   return (
     <TextField
-      {...props}
       autoComplete="off"
+      {...props}
       onChange={(event) => onChange(event.target.value)}
       error={error || complaint !== undefined}
       helperText={complaint ? <span role="alert">{`${props.label}: ${complaint.message}`}</span> : helperText}

@@ -83,6 +83,14 @@ function checkDigestKeys(properties: Properties): void {
   }
 }
 
+function takeKnownDigests(properties: Properties): ServerOptions['knownIdentities'] {
+  return properties.list('knownDigests')?.map((id) => {
+    if (/^[^:]+:[A-Za-z\d+/]{27}=$/.test(id)) return { scheme: 'digest', id };
+    // The value is not quoted, since it may be a password.
+    throw properties.error('knownDigests takes user:hash, as in a digest ACL, and not a password.');
+  });
+}
+
 /** The zoo.cfg keys of authentication and TLS. */
 export async function takeSecurity(properties: Properties): Promise<Partial<ServerOptions>> {
   checkDigestKeys(properties);
@@ -100,6 +108,7 @@ export async function takeSecurity(properties: Properties): Promise<Partial<Serv
     saslUsers: await takeSaslUsers(properties),
     requiredAuthSchemes: takeRequiredSchemes(properties),
     lockOut: properties.flag('lockOut'),
+    knownIdentities: takeKnownDigests(properties),
     secureClientPort,
     secureClientPortAddress: properties.text('secureClientPortAddress') ?? '',
     clientTls: secureClientPort === undefined ? undefined : await takeTls(properties, 'ssl'),

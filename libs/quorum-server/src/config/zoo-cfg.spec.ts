@@ -146,3 +146,21 @@ test('a missing or wrong myid, and text that is not UTF-8, are named', async () 
   await expect(read(text, 'one')).rejects.toThrow(/myid holds "one"/);
   await expect(read(`\ufeff${text}`, '1', 'utf16le')).rejects.toThrow(/zoo\.cfg is not UTF-8/);
 });
+
+test('a given id stands in for myid, and must agree with one that exists', async () => {
+  const directory = scratchDir();
+  const path = join(directory, 'zoo.cfg');
+  writeFileSync(path, `dataDir=${directory}\nclientPort=2181\n${SERVERS}`);
+  expect((await readZooCfg(path, { myId: 2 })).options.myId).toBe(2);
+  writeFileSync(join(directory, 'myid'), '1');
+  await expect(readZooCfg(path, { myId: 2 })).rejects.toThrow('member 1, not 2');
+});
+
+test('knownDigests takes hashes, and does not repeat a password', async () => {
+  const id = `quorate:${'A'.repeat(27)}=`;
+  expect(await read(`dataDir=DIR\nclientPort=1\nlockOut=true\nknownDigests=${id}`)).toMatchObject({
+    lockOut: true,
+    knownIdentities: [{ scheme: 'digest', id }],
+  });
+  await expect(read('dataDir=DIR\nclientPort=1\nknownDigests=a:hunter2')).rejects.toThrow(/^(?!.*hunter2).*user:hash/);
+});

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { StartupError } from '../startup-error';
 import { type MemberAddress, parseServerLine } from './members';
@@ -42,11 +43,15 @@ async function takeMembers(properties: Properties): Promise<MemberAddress[]> {
   return listed;
 }
 
-async function readMyId(dataDir: string): Promise<number> {
+async function readMyId(dataDir: string, given: number | undefined): Promise<number> {
   const path = join(dataDir, 'myid');
+  if (given !== undefined && !existsSync(path)) return given;
   const cure = "Put this member's number in it: the N of its server.N line.";
   const text = (await readText(path, cure)).trim();
   if (!/^\d+$/.test(text)) throw new StartupError(`${path} holds ${JSON.stringify(text.slice(0, 40))}. ${cure}`);
+  if (given !== undefined && given !== Number(text)) {
+    throw new StartupError(`${path} says that this is member ${text}, not ${given}. Correct one of the two.`);
+  }
   return Number(text);
 }
 
@@ -72,13 +77,13 @@ function takeMetrics(properties: Properties): Partial<ServerOptions> {
   return { metricsPort, metricsHost: properties.text('metricsProvider.httpHost') ?? '' };
 }
 
-/** Reads ZooKeeper's configuration file, and the files that it names, with ZooKeeper's defaults. */
-export async function readZooCfg(path: string): Promise<ZooCfg> {
+/** Reads ZooKeeper's configuration file, and those that it names, with its defaults. `myId` stands in for myid. */
+export async function readZooCfg(path: string, given: Pick<ServerOptions, 'myId'> = {}): Promise<ZooCfg> {
   const properties = await Properties.read(path, 'Give the path of a zoo.cfg.');
   const dataDir = properties.file('dataDir');
   if (dataDir === undefined) throw properties.error('dataDir is missing. Add a line such as dataDir=/var/lib/quorate.');
   const members = await takeMembers(properties);
-  const myId = members.length > 1 ? await readMyId(dataDir) : members.at(0)?.id;
+  const myId = members.length > 1 ? await readMyId(dataDir, given.myId) : members.at(0)?.id;
   const own = members.find(({ id }) => id === myId);
   const clientPort = takeClientPort(properties, own);
   const security = await takeSecurity(properties);

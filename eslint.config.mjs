@@ -19,10 +19,11 @@ const boundaries = {
   sdk: ['client'],
   nestjs: ['sdk'],
   contract: [],
+  'config-text': [],
   simulator: ['quorum-server', 'client', 'host'],
-  api: ['sdk', 'client', 'contract'],
-  console: ['contract'],
-  cli: [...server, 'quorum-server', 'client', 'sdk', 'contract', 'api'],
+  api: ['sdk', 'client', 'contract', 'config-text'],
+  console: ['contract', 'config-text'],
+  cli: [...server, 'quorum-server', 'client', 'sdk', 'contract', 'config-text', 'api'],
   example: ['nestjs'],
 };
 
@@ -63,7 +64,7 @@ export default defineConfig(
     },
   },
   {
-    files: ['libs/{protocol,zab,tree}/**/*.ts'],
+    files: ['libs/{protocol,zab,tree,config-text}/**/*.ts'],
     ignores: tests,
     rules: {
       'no-restricted-globals': [

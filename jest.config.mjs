@@ -10,7 +10,16 @@ const { paths } = JSON.parse(readFileSync(new URL('tsconfig.base.json', import.m
 
 // Nest 12 ships only ES modules, which Jest cannot load beside Fastify on Node 20. So tests run as CommonJS, and
 // swc converts these packages too.
-const esmPackages = ['@nestjs', 'path-to-regexp', 'cookie', 'content-disposition', 'react-hotkeys-hook', 'hysnappy'];
+const esmPackages = [
+  '@nestjs',
+  'path-to-regexp',
+  'cookie',
+  'content-disposition',
+  'react-hotkeys-hook',
+  'hysnappy',
+  'jsonc-parser',
+  'toml-eslint-parser',
+];
 
 const swc = (tsx) => [
   '@swc/jest',

@@ -1,0 +1,27 @@
+import { Pair as PairNode, parseLines, stringify } from 'dot-properties';
+import type { Pair } from '../nesting';
+import type { Source } from '../source';
+
+const ESCAPE = /\\(?:(u(?![0-9a-fA-F]{4}))|.)/gs;
+/** Spring Boot's line between two documents. */
+const SEPARATOR = /^[#!]---\s*$/;
+
+export function readProperties(source: Source): void {
+  const { text } = source;
+  for (const node of parseLines(text, true)) {
+    const [start] = node.range;
+    const line = text.slice(start, node.range.at(-1));
+    if (SEPARATOR.test(line) && (start === 0 || text[start - 1] === '\n')) source.startDocument();
+    if (!(node instanceof PairNode)) continue;
+    // Java refuses these, where the library would drop the backslash.
+    for (const { 1: malformed, index } of line.matchAll(ESCAPE)) {
+      if (malformed) source.fail(start + index, 'Malformed \\uXXXX escape. Write a backslash as \\\\');
+    }
+    source.add(node.key, node.value, start);
+  }
+}
+
+export function writeProperties(pairs: readonly Pair[]): string {
+  if (pairs.length === 0) return '';
+  return `${stringify(pairs, { keySep: '=', latin1: false, lineWidth: null }).replaceAll('\ufeff', '\\ufeff')}\n`;
+}

@@ -12,7 +12,10 @@ export const POLICY_PATH = '/quorate/policy';
 export const POLICY_ROOTS: readonly string[] = ['/services', '/config', '/secrets', '/quorate'];
 
 export interface Grant {
-  /** As in an ACL. One of the scheme `ip` trusts a network; any other is a credential. */
+  /**
+   * As in an ACL. One of the scheme `ip` trusts a network. `world:anyone` counts as an address too, but gets nobody
+   * past the lock-out. Any other is a credential.
+   */
   readonly identities: readonly Identity[];
   readonly allow: readonly Allowance[];
   /** At and below these paths, a grant that is held by address alone allows no more than reading. */

@@ -19,8 +19,8 @@ interface ImportedSession {
 }
 
 /**
- * Znodes as ZooKeeper keeps them, in a store that holds millions. The owner field still has ZooKeeper's meaning, and
- * nothing is counted into the tree's digest or indexes before {@link adopt}.
+ * Znodes as ZooKeeper keeps them, in a store that holds millions. The owner and cversion still mean what they do
+ * in its files, and nothing is counted into the tree's digest or indexes before {@link adopt}.
  */
 export class ImportedNodes {
   readonly tree: DataTree;
@@ -99,11 +99,11 @@ export class ImportedNodes {
       const { memory, start, length } = record.path(this.scratch);
       if (length > SYSTEM_PREFIX.length && SYSTEM_PREFIX.matches(memory, start)) continue;
       out.clear();
-      // The root's path counts as empty, and the data follows the path after its length.
+      // The root's path counts as empty.
       out.copy(memory, start, length === 1 ? 0 : length);
-      out.copy(memory, start + length + 4, record.stat(StatAt.DataLength));
+      out.copy(memory, start + length, record.stat(StatAt.DataLength));
       for (const field of HASHED_LONGS) out.long(record.longStat(field));
-      out.int(record.stat(StatAt.Version)).int(record.creations).int(record.stat(StatAt.Aversion));
+      out.int(record.stat(StatAt.Version)).int(record.stat(StatAt.Cversion)).int(record.stat(StatAt.Aversion));
       sum += BigInt(crc32(out.bigint(record.owner).written()));
     }
     return BigInt.asIntN(64, sum);
@@ -118,7 +118,7 @@ export class ImportedNodes {
       }
       if (record.kind === NodeKind.Ephemeral) record.setKind(NodeKind.Ephemeral, keys.get(record.owner)!);
       else if (record.kind !== NodeKind.Persistent) record.setOwner(0n);
-      record.setStat(StatAt.Cversion, 2 * record.creations - record.stat(StatAt.NumChildren));
+      record.creations = record.stat(StatAt.Cversion);
       this.tree.adopt(node);
     }
   }

@@ -71,7 +71,7 @@ export class ZooKeeperReplay {
     record.setLongStat(StatAt.Ctime, fields.long());
     record.setLongStat(StatAt.Mtime, fields.long());
     record.setStat(StatAt.Version, fields.int());
-    record.creations = fields.int();
+    record.setStat(StatAt.Cversion, fields.int());
     record.setStat(StatAt.Aversion, fields.int());
     fields.skip(8);
     record.setLongStat(StatAt.Pzxid, fields.long());
@@ -176,9 +176,10 @@ export class ZooKeeperReplay {
       nodes.setAcl(existing, acl);
     }
     const record = nodes.record(parent);
-    const creations = recordedCount === -1 ? record.creations + 1 : recordedCount;
-    if (creations <= record.creations) return;
-    record.creations = creations;
+    const known = record.stat(StatAt.Cversion);
+    const creations = recordedCount === -1 ? known + 1 : recordedCount;
+    if (creations <= known) return;
+    record.setStat(StatAt.Cversion, creations);
     record.setLongStat(StatAt.Pzxid, zxid);
   }
 

@@ -8,22 +8,26 @@ export enum NodeKind {
   Ttl = 3,
 }
 
-/** A record is this header, the path, and the data with its length. Snapshots hold records as they are. */
+/** A record is this header, the path and the data. Snapshots hold records as they are. */
 enum At {
   AclId = 0,
-  PathLength = 4,
-  ContentHash = 8,
-  Kind = 12,
-  Lifetime = 16,
-  Creations = 24,
-  Stat = 28,
-  Path = 96,
+  ContentHash = 4,
+  /** The path's length, above {@link SHAPE_BITS} bits for the kind and the flags. */
+  Shape = 8,
+  Lifetime = 12,
+  Stat = 20,
+  Path = 88,
 }
+
+const KIND_MASK = 0b0011;
+const NULL_DATA = 0b0100;
+const OUT_OF_SEQUENCE_NUMBERS = 0b1000;
+const SHAPE_BITS = 4;
 
 export const MAX_CREATIONS = 0x7fff_ffff;
 
 export function recordSize(pathLength: number, dataLength: number): number {
-  return At.Path + pathLength + 4 + Math.max(dataLength, 0);
+  return At.Path + pathLength + Math.max(dataLength, 0);
 }
 
 /** Versions wrap as ZooKeeper's do, but skip -1, which in a request means "any". */
@@ -43,7 +47,7 @@ export class NodeRecord {
   }
 
   get size(): number {
-    return recordSize(this.int(At.PathLength), this.stat(StatAt.DataLength));
+    return recordSize(this.pathLength, this.stat(StatAt.DataLength));
   }
 
   get aclId(): number {
@@ -55,7 +59,7 @@ export class NodeRecord {
   }
 
   get kind(): NodeKind {
-    return this.int(At.Kind);
+    return this.int(At.Shape) & KIND_MASK;
   }
 
   /** An ephemeral node's session key, or a TTL node's time to live in milliseconds. */
@@ -65,11 +69,14 @@ export class NodeRecord {
 
   /** How many children were ever created here: the suffix of the next sequential one. */
   get creations(): number {
-    return this.int(At.Creations);
+    if (this.int(At.Shape) & OUT_OF_SEQUENCE_NUMBERS) return MAX_CREATIONS;
+    // cversion is creations plus deletions, and numChildren is their difference.
+    return (this.stat(StatAt.Cversion) + this.stat(StatAt.NumChildren)) >>> 1;
   }
 
   set creations(count: number) {
-    this.setInt(At.Creations, count);
+    this.setStat(StatAt.Cversion, 2 * count - this.stat(StatAt.NumChildren));
+    this.setFlag(OUT_OF_SEQUENCE_NUMBERS, count < 0 || count === MAX_CREATIONS);
   }
 
   get owner(): bigint {
@@ -93,26 +100,26 @@ export class NodeRecord {
   }
 
   path(into: Span): Span {
-    return into.set(this.memory, this.at + At.Path, this.int(At.PathLength));
+    return into.set(this.memory, this.at + At.Path, this.pathLength);
   }
 
   data(into: Span): Span {
-    return into.set(this.memory, this.at + At.Path + this.int(At.PathLength) + 4, this.stat(StatAt.DataLength));
+    return into.set(this.memory, this.at + At.Path + this.pathLength, this.stat(StatAt.DataLength));
   }
 
   hasPath(path: Span): boolean {
-    return this.int(At.PathLength) === path.length && path.matches(this.memory, this.at + At.Path);
+    return this.pathLength === path.length && path.matches(this.memory, this.at + At.Path);
   }
 
   /** Fills a new block with a path and a zeroed header. */
   initialize(path: Span): void {
     for (let at = 0; at < At.Path; at += 4) this.setInt(at, 0);
-    this.setInt(At.PathLength, path.length);
+    this.setInt(At.Shape, path.length << SHAPE_BITS);
     copyBytes(path.memory, path.start, this.memory, this.at + At.Path, path.length);
   }
 
   setKind(kind: NodeKind, lifetime: number): void {
-    this.setInt(At.Kind, kind);
+    this.setInt(At.Shape, (this.int(At.Shape) & ~KIND_MASK) | kind);
     setLong(this.memory.view, this.at + At.Lifetime, lifetime);
   }
 
@@ -122,19 +129,18 @@ export class NodeRecord {
 
   /** The block must have room. */
   setData(data: Span): void {
-    const dataAt = At.Path + this.int(At.PathLength);
     const length = Math.max(data.length, 0);
-    this.setInt(dataAt, data.length);
-    copyBytes(data.memory, data.start, this.memory, this.at + dataAt + 4, length);
+    this.setFlag(NULL_DATA, data.length < 0);
+    copyBytes(data.memory, data.start, this.memory, this.at + At.Path + this.pathLength, length);
     this.setStat(StatAt.DataLength, length);
     this.rehashContent();
   }
 
   childrenChanged(delta: 1 | -1, zxid: number): void {
-    if (delta === 1 && this.creations < MAX_CREATIONS) this.setInt(At.Creations, this.creations + 1);
     this.setStat(StatAt.Cversion, this.stat(StatAt.Cversion) + 1);
     this.setStat(StatAt.NumChildren, this.stat(StatAt.NumChildren) + delta);
     this.setLongStat(StatAt.Pzxid, zxid);
+    if (this.creations === MAX_CREATIONS) this.setFlag(OUT_OF_SEQUENCE_NUMBERS, true);
   }
 
   /** Path and data are hashed apart from the header, so that a new child does not rehash its parent's data. */
@@ -154,7 +160,17 @@ export class NodeRecord {
   }
 
   writeData(out: Writer): void {
-    out.copy(this.memory, this.at + At.Path + this.int(At.PathLength), 4 + this.stat(StatAt.DataLength));
+    const length = this.stat(StatAt.DataLength);
+    out.int(this.int(At.Shape) & NULL_DATA ? -1 : length);
+    out.copy(this.memory, this.at + At.Path + this.pathLength, length);
+  }
+
+  private get pathLength(): number {
+    return this.int(At.Shape) >>> SHAPE_BITS;
+  }
+
+  private setFlag(flag: number, on: boolean): void {
+    this.setInt(At.Shape, (this.int(At.Shape) & ~flag) | (on ? flag : 0));
   }
 
   private int(field: number): number {

@@ -79,6 +79,7 @@ function isGoverned(path: Span): boolean {
 class Grants {
   readonly byCredential = new Map<string, Rule[]>();
   readonly byNetwork: [network: string, rules: readonly Rule[]][] = [];
+  readonly forAnyone: Rule[] = [];
   readonly reserved = new Set<string>();
   readonly clearances = new WeakMap<Identities, Clearance>();
 
@@ -88,6 +89,7 @@ class Grants {
       for (const { scheme, id } of identities) {
         const key = `${scheme}:${id}`;
         if (scheme === 'ip') this.byNetwork.push([id, rules]);
+        else if (key === 'world:anyone') this.forAnyone.push(...rules);
         else this.byCredential.set(key, [...(this.byCredential.get(key) ?? []), ...rules]);
       }
     }
@@ -171,7 +173,7 @@ export class Policy {
       trustedAddress: networks.length > 0,
       credentials: identities.list.filter(rulesOf),
       byCredential: identities.list.flatMap((identity) => rulesOf(identity) ?? []),
-      byAddress: networks.flatMap(([, rules]) => rules),
+      byAddress: [...grants.forAnyone, ...networks.flatMap(([, rules]) => rules)],
     };
   }
 }

@@ -6,9 +6,11 @@ const FIRST_PAGE_BYTES = 1 << 14;
 const MAX_SHARED_BYTES = 1 << 14;
 const NO_PAGE = -1;
 
-/** Rounds up to one of eight sizes per power of two, so that at most an eighth of a block is wasted. */
+const GRAIN_BITS = 2;
+
+/** Rounds up to one of 32 sizes per power of two, so that at most 3% of a block is wasted. */
 export function blockSize(bytes: number): number {
-  const step = Math.max(16, 1 << (28 - Math.clz32(bytes)));
+  const step = 1 << Math.max(GRAIN_BITS, 26 - Math.clz32(bytes));
   return (bytes + step - 1) & -step;
 }
 
@@ -19,7 +21,7 @@ export class Slab {
   page = 0;
   offset = 0;
 
-  private readonly freePages = new Int32Array(MAX_SHARED_BYTES / 16 + 1).fill(NO_PAGE);
+  private readonly freePages = new Int32Array((MAX_SHARED_BYTES >> GRAIN_BITS) + 1).fill(NO_PAGE);
   private readonly freeOffsets = new Int32Array(this.freePages.length);
   private readonly vacantPages: number[] = [];
   private openPage = NO_PAGE;
@@ -31,12 +33,12 @@ export class Slab {
     if (size > MAX_SHARED_BYTES) {
       this.page = this.addPage(size);
       this.offset = 0;
-    } else if (this.freePages[size >> 4] !== NO_PAGE) {
-      this.page = this.freePages[size >> 4];
-      this.offset = this.freeOffsets[size >> 4];
+    } else if (this.freePages[size >> GRAIN_BITS] !== NO_PAGE) {
+      this.page = this.freePages[size >> GRAIN_BITS];
+      this.offset = this.freeOffsets[size >> GRAIN_BITS];
       const { view } = this.pages[this.page];
-      this.freePages[size >> 4] = view.getInt32(this.offset);
-      this.freeOffsets[size >> 4] = view.getInt32(this.offset + 4);
+      this.freePages[size >> GRAIN_BITS] = view.getInt32(this.offset);
+      this.freeOffsets[size >> GRAIN_BITS] = view.getInt32(this.offset + 4);
     } else {
       if (this.openOffset + size > this.openPageBytes) {
         this.openPageBytes = Math.min(2 * this.openPageBytes, PAGE_BYTES);
@@ -57,10 +59,10 @@ export class Slab {
       return;
     }
     const { view } = this.pages[page];
-    view.setInt32(offset, this.freePages[size >> 4]);
-    view.setInt32(offset + 4, this.freeOffsets[size >> 4]);
-    this.freePages[size >> 4] = page;
-    this.freeOffsets[size >> 4] = offset;
+    view.setInt32(offset, this.freePages[size >> GRAIN_BITS]);
+    view.setInt32(offset + 4, this.freeOffsets[size >> GRAIN_BITS]);
+    this.freePages[size >> GRAIN_BITS] = page;
+    this.freeOffsets[size >> GRAIN_BITS] = offset;
   }
 
   private addPage(bytes: number): number {

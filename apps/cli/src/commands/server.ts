@@ -14,9 +14,15 @@ export async function runServer(zooCfgPath: string): Promise<void> {
     () => {
       printLog('info', `Serving clients on port ${server.port}.`);
       process.send?.('ready');
+      keepYoungGenerationSmall();
     },
     () => undefined,
   );
   void stopRequested.then(() => server.stop()).then(() => process.exit());
   throw await server.failed;
+}
+
+/** The tree is outside the heap and a request leaves little garbage, so growing it to 32 MB and more buys nothing. */
+function keepYoungGenerationSmall(): void {
+  process.getBuiltinModule('node:v8').setFlagsFromString('--semi-space-growth-factor=1');
 }

@@ -137,6 +137,9 @@ test('the lock-out admits only a known credential or a trusted network', async (
   await expect(reads()).rejects.toMatchObject(refused);
   await expect(reads({ auth: [digestCredential('orders', 'a guess')] })).rejects.toMatchObject(refused);
   await expect(reads(as('orders'))).resolves.toContain('services');
+  await grant('open', { identities: [{ scheme: 'world', id: 'anyone' }], allow: [{ perms: Read, path: '/config' }] });
+  await expect(reads()).rejects.toMatchObject(refused);
+  await expect((await clientOf(server, as('orders'))).getChildren('/config')).resolves.toBeDefined();
   await grant('trusted', trusting('192.0.2.0/24'));
   await expect(reads()).resolves.toContain('services');
 });

@@ -1,5 +1,5 @@
 import { type Client, deniedError, type NodeData, parentPath, readTree, type TreeCache } from '@quorate/client';
-import { parseObject } from './json';
+import { parseObject, textsOf } from './json';
 import { CONFIG_ROOT, escapeName, nameProblem, unescapeName } from './names';
 
 /** The app whose config every app inherits. */
@@ -57,20 +57,37 @@ export interface ContextMarker {
   readonly releaseId: string | null;
   /** The keys that have both children and the value "". Their znodes look like those that only hold children. */
   readonly emptyKeys: readonly string[];
+  /** The keys whose values are in the context's secret half, so that a reader without it knows what it lacks. */
+  readonly secretKeys: readonly string[];
+  /** The revision in the marker of that half, which only releases that change it write. */
+  readonly secretsRevision: number;
 }
 
-export function encodeMarker({ revision, releaseId, emptyKeys }: ContextMarker): string {
-  return JSON.stringify({ revision, releaseId, emptyKeys: emptyKeys.length > 0 ? emptyKeys : undefined });
+export function encodeMarker(marker: Partial<ContextMarker>): string {
+  const { revision, releaseId, emptyKeys, secretKeys, secretsRevision } = marker;
+  return JSON.stringify({
+    revision,
+    releaseId,
+    emptyKeys: emptyKeys?.length ? emptyKeys : undefined,
+    secretKeys: secretKeys?.length ? secretKeys : undefined,
+    secretsRevision: secretsRevision || undefined,
+  });
 }
 
 /** A context made by other tools holds no marker, or something else. */
 export function parseMarker(data: Buffer | undefined): ContextMarker {
-  const { revision, releaseId, emptyKeys } = (data && parseObject(data)) ?? {};
+  const { revision, releaseId, emptyKeys, secretKeys, secretsRevision } = (data && parseObject(data)) ?? {};
   return {
-    revision: typeof revision === 'number' && Number.isSafeInteger(revision) && revision > 0 ? revision : 0,
+    revision: revisionOf(revision),
     releaseId: typeof releaseId === 'string' ? releaseId : null,
-    emptyKeys: Array.isArray(emptyKeys) ? emptyKeys.filter((key) => typeof key === 'string') : [],
+    emptyKeys: textsOf(emptyKeys),
+    secretKeys: textsOf(secretKeys),
+    secretsRevision: revisionOf(secretsRevision),
   };
+}
+
+export function revisionOf(value: unknown): number {
+  return typeof value === 'number' && Number.isSafeInteger(value) && value > 0 ? value : 0;
 }
 
 /** One context at one instant. */

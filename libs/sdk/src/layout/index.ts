@@ -1,5 +1,46 @@
 export { type Access, accessOf } from './access';
 export {
+  type Ack,
+  ackPath,
+  type AckRecord,
+  type AckStatus,
+  ackStatus,
+  type ConfigVersion,
+  encodeAck,
+  parseAck,
+} from './acks';
+export {
+  type Canary,
+  canaryPaths,
+  type CanarySelector,
+  type CanaryState,
+  canaryState,
+  type ConfigInstance,
+  isSelected,
+  planCanaryAbort,
+  planCanaryPromotion,
+  planCanarySelector,
+  planCanaryStart,
+  readCanary,
+  withCanary,
+} from './canaries';
+export {
+  type AclAt,
+  cachedStoredContext,
+  type ContextChange,
+  type ContextEdit,
+  type ContextPlan,
+  type KeyEdit,
+  planChangeSet,
+  planContext,
+  readStoredContext,
+  type StoredContext,
+  storedContext,
+  withEdits,
+} from './change-sets';
+export { type ConfigLayer, type EffectiveValue, type LayerValue, mergeLayers } from './layers';
+export { type ConfigTree, nestLayers } from './nesting';
+export {
   cachedContext,
   type ContextMarker,
   contextName,

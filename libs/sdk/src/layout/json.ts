@@ -31,3 +31,13 @@ export function textOr<Fallback>(value: unknown, fallback: Fallback): string | F
 export function sessionOf({ ephemeralOwner }: Stat): string | null {
   return ephemeralOwner === 0n ? null : hex(ephemeralOwner);
 }
+
+export function textsOf(value: unknown): string[] {
+  return Array.isArray(value) ? value.filter((item) => typeof item === 'string') : [];
+}
+
+/** The members of an object that are text. */
+export function textsByName(value: unknown): Record<string, string> {
+  const members = Object.entries(isObject(value) ? value : {});
+  return Object.fromEntries(members.filter((member): member is [string, string] => typeof member[1] === 'string'));
+}

@@ -1,8 +1,9 @@
 import { type Acl, parentPath, type WriteOp } from '@quorate/client';
-import { type ContextState, encodeMarker, keyOfPath, keyPath, keyProblem } from './contexts';
+import { type ContextMarker, type ContextState, encodeMarker, keyOfPath, keyPath, keyProblem } from './contexts';
 import { assertValid } from './names';
 
-export interface ReleaseEdit {
+/** What it leaves out of the marker stays as it is. */
+export interface ReleaseEdit extends Partial<Pick<ContextMarker, 'secretKeys' | 'secretsRevision'>> {
   readonly revision: number;
   readonly releaseId?: string;
   readonly set?: Iterable<readonly [key: string, value: string]>;
@@ -25,14 +26,14 @@ export interface ReleasePlan {
   readonly ops: WriteOp[];
 }
 
-/** The writes that take a context from `base` to the edited state, touching no key that stays the same. */
+/** The writes that take one half of a context from `base` to the edited state, touching no key that stays the same. */
 export function planRelease(base: ContextState, edit: ReleaseEdit): ReleasePlan {
   const changes = changesOf(base, edit);
   const draft = new DraftTree(base);
   for (const { key, after } of changes) if (after !== null) draft.set(key, after);
   for (const { key, after } of changes) if (after === null) draft.remove(key);
 
-  const marker = { revision: edit.revision, releaseId: edit.releaseId ?? null, emptyKeys: draft.emptyKeys() };
+  const marker = { ...base.marker, ...edit, releaseId: edit.releaseId ?? null, emptyKeys: draft.emptyKeys() };
   const ops: WriteOp[] = [];
   const deletes: WriteOp[] = [];
   for (const [path, data] of [[base.path, encodeMarker(marker)] as const, ...draft.writes]) {

@@ -34,6 +34,10 @@ export class NodeStore {
     return this.table.rowLimit;
   }
 
+  expect(count: number): void {
+    this.table.expect(count);
+  }
+
   has(node: NodeId): boolean {
     return this.table.inUse(node);
   }

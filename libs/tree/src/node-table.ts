@@ -19,6 +19,7 @@ export enum Column {
 const ROWS_PER_PAGE_BITS = 10;
 const ROW_MASK = (1 << ROWS_PER_PAGE_BITS) - 1;
 const VACANT = -1;
+const MAX_PRESET_BITS = 24;
 
 /**
  * The integers that tie znodes together: a hash index on paths, and each parent's list of children. Rows are kept
@@ -50,6 +51,14 @@ export class NodeTable {
   /** The first candidate for a hash. The others follow through {@link Column.NextInBucket}. */
   firstInBucket(hash: number): NodeId {
     return this.buckets[this.bucketOf(hash)];
+  }
+
+  /** Sizes the index of an empty table, which spares splitting it on the way there. */
+  expect(count: number): void {
+    const bits = Math.min(32 - Math.clz32(count), MAX_PRESET_BITS);
+    if (this.size > 0 || 1 << bits <= this.bucketMask) return;
+    this.bucketMask = (1 << bits) - 1;
+    this.buckets = new Int32Array(2 << bits);
   }
 
   add(hash: number): NodeId {

@@ -14,6 +14,8 @@ enum Item {
   Node = 3,
   /** long zxid, int digest */
   End = 4,
+  /** int count of nodes. It comes first. */
+  Size = 5,
 }
 
 const CHUNK_BYTES = 256 << 10;
@@ -39,6 +41,7 @@ export class SnapshotEncoder implements SnapshotInProgress {
     this.digest = tree.digest;
     this.idLimit = tree.nodes.idLimit;
     this.done = new Uint8Array((this.idLimit >> 3) + 1);
+    this.out.byte(Item.Size).int(tree.nodes.count);
     for (const session of tree.sessions.all()) {
       writeSession(this.out.byte(Item.Session), session);
       this.cutFullChunk();
@@ -116,6 +119,7 @@ export class SnapshotDecoder {
       if (item === Item.Node) this.addNode(from.span(this.bytes));
       else if (item === Item.Acl) this.acls.set(from.int(), Span.of(from.buffer() ?? ''));
       else if (item === Item.Session) this.tree.sessions.put(readSession(from));
+      else if (item === Item.Size) this.tree.nodes.expect(from.int());
       else if (item === Item.End) [this.tree.zxid, this.recordedDigest] = [from.long(), from.int()];
       else throw new DecodeError(`it holds an item of the unknown type ${item as number}`);
     }

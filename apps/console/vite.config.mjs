@@ -14,6 +14,8 @@ export default defineConfig({
     license: { fileName: 'licenses.md' },
     reportCompressedSize: false,
     rolldownOptions: {
+      // So that taking one function from the contract brings neither its schemas nor zod.
+      treeshake: { moduleSideEffects: [{ test: /libs\/contract\//, sideEffects: false }] },
       // Without the tag, the libraries of lazily loaded screens would join this chunk too.
       output: { codeSplitting: { groups: [{ name: 'libraries', test: /node_modules.*js$/, tags: ['$initial'] }] } },
     },

@@ -74,6 +74,7 @@ export * from './audit';
 export * from './auth';
 export * from './checks';
 export * from './config';
+export * from './covers';
 export * from './credentials';
 export * from './ensemble';
 export * from './events';

@@ -1,5 +1,7 @@
+import type Sqlite from 'libsql';
 import fs from 'node:fs';
 import { mkdir, open, readdir, rename, unlink } from 'node:fs/promises';
+import { createRequire } from 'node:module';
 import { dirname, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import type { Disk, File } from './host';
@@ -87,7 +89,8 @@ async function syncDirectory(path: string): Promise<void> {
 async function lock(path: string): Promise<(() => void) | null> {
   // Checked first, because SQLite does not say why it cannot open a file.
   await fs.promises.access(dirname(path), fs.constants.R_OK | fs.constants.W_OK);
-  const { default: Database } = await import('libsql');
+  // Required, because an import would first scan the package for its exports.
+  const Database = createRequire(import.meta.url)('libsql') as typeof Sqlite;
   const database = new Database(path, { timeout: 0 });
   try {
     database.exec('PRAGMA journal_mode=OFF; PRAGMA locking_mode=EXCLUSIVE; BEGIN EXCLUSIVE');

@@ -11,7 +11,12 @@ export const LiveEvent = z.discriminatedUnion('topic', [
   z.object({ topic: z.literal('services'), names: z.array(z.string()) }),
   /** The timeline has new events of these services. */
   z.object({ topic: z.literal('timeline'), names: z.array(z.string()) }),
+  /** The values, protection, canary or schema of these contexts. */
   z.object({ topic: z.literal('config'), names: z.array(z.string()) }),
+  /** What instances have acknowledged of these contexts. */
+  z.object({ topic: z.literal('acks'), names: z.array(z.string()) }),
+  /** A proposal for these contexts came or went. */
+  z.object({ topic: z.literal('proposals'), names: z.array(z.string()) }),
   z.object({ topic: z.literal('audit') }),
   z.object({ topic: z.literal('sessions') }),
   z.object({ topic: z.literal('ensemble') }),

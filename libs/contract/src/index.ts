@@ -47,6 +47,35 @@
  * | POST   /config/:context/releases           | ReleaseRequest     | 201 Release; 409; 413        |
  * | GET    /config/:context/releases           | ReleaseQuery       | ReleaseSummary[]             |
  * | GET    /config/:context/releases/:revision |                    | Release                      |
+ * | GET    /config/:context/effective          |                    | EffectiveConfig              |
+ * | GET    /config/:context/comparison         | ComparisonQuery    | Comparison                   |
+ * | GET    /config/:context/export             | ExportQuery        | a file                       |
+ * | POST   /config/:context/reveal             | RevealRequest      | RevealedSecret               |
+ * | GET    /config/:context/acks               | AckQuery           | AckReport                    |
+ * | GET    /config/:context/canary             |                    | Canary; 404                  |
+ * | PUT    /config/:context/canary/:id         | CanarySelector     | Canary                       |
+ * | POST   /config/:context/canary/:id/promote |                    | 201 Release; 409             |
+ * | POST   /config/:context/canary/:id/abort   | Verdict            | 204                          |
+ * | GET    /config-search                      | ConfigSearch       | ConfigMatch[]                |
+ * | POST   /change-sets                        | ChangeSetRequest   | 201 ChangeSetResult          |
+ * | POST   /change-sets/preview                | ChangeSetRequest   | ChangeSetPreview             |
+ * | POST   /change-sets/import                 | ImportRequest      | ImportPreview                |
+ * | GET    /drafts                             | DraftQuery         | DraftSummary[]: own          |
+ * | GET    /drafts/:context                    |                    | Draft                        |
+ * | PATCH  /drafts/:context                    | DraftChange        | Draft                        |
+ * | DELETE /drafts/:context                    |                    | 204                          |
+ * | GET    /proposals                          | ProposalQuery      | ProposalSummary[]            |
+ * | POST   /proposals                          | ChangeSetRequest   | 201 Proposal                 |
+ * | GET    /proposals/:id                      |                    | Proposal                     |
+ * | POST   /proposals/:id/approve              | Verdict            | 201 ChangeSetResult          |
+ * | POST   /proposals/:id/reject               | Verdict            | 204; its author too          |
+ * | GET    /schemas                            | SchemaQuery        | SchemaSummary[]              |
+ * | GET    /schemas/:app                       |                    | AppSchema; 404               |
+ * | PUT    /schemas/:app                       | SchemaChange       | AppSchema                    |
+ * | DELETE /schemas/:app                       |                    | 204                          |
+ * | GET    /webhooks                           | WebhookQuery       | Webhook[]                    |
+ * | POST   /webhooks                           | NewWebhook         | 201 IssuedWebhook            |
+ * | DELETE /webhooks/:id                       |                    | 204                          |
  * | GET    /sessions                           | SessionQuery       | Session[]; 501               |
  * | GET    /sessions/:id                       |                    | SessionDetail                |
  * | DELETE /sessions/:id                       |                    | 204; 501                     |
@@ -74,6 +103,9 @@ export * from './audit';
 export * from './auth';
 export * from './checks';
 export * from './config';
+export * from './config-changes';
+export * from './config-rollout';
+export * from './config-schemas';
 export * from './covers';
 export * from './credentials';
 export * from './ensemble';
@@ -85,7 +117,9 @@ export * from './overview';
 export * from './permissions';
 export * from './problem';
 export * from './prometheus';
+export * from './secret-mask';
 export * from './services';
 export * from './timeline';
 export * from './users';
+export * from './webhooks';
 export * from './znodes';

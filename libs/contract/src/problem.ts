@@ -7,6 +7,8 @@ export const PROBLEM_STATUS = {
   'invalid-request': 400,
   unauthenticated: 401,
   forbidden: 403,
+  /** The context is protected. Send the change as a proposal. */
+  'needs-approval': 403,
   'not-found': 404,
   'stale-revision': 409,
   /** It exists already, is of the wrong kind, or was changed meanwhile. */
@@ -15,6 +17,8 @@ export const PROBLEM_STATUS = {
   'lock-out': 409,
   'too-large': 413,
   'unsupported-media-type': 415,
+  /** `errors` names each place where the result would break a schema. */
+  'schema-violation': 422,
   throttled: 429,
   internal: 500,
   /** Apache ZooKeeper refuses a four-letter word; `detail` says which one to allow. */

@@ -1,29 +1,45 @@
 import { Controller, Get, Logger, ServiceUnavailableException } from '@nestjs/common';
-import { type Instance, LiveConfig, NoInstanceError, Quorate, Registrar } from '@quorate/nestjs';
+import {
+  type ConfigChange,
+  type ConfigSnapshot,
+  type Instance,
+  LiveConfig,
+  NoInstanceError,
+  OnConfigChange,
+  Quorate,
+  Registrar,
+} from '@quorate/nestjs';
+import type { ExampleConfig } from './config-schema';
 import { settings } from './settings';
 
 @Controller()
 export class AppController {
   constructor(
-    private readonly config: LiveConfig,
+    private readonly config: LiveConfig<ExampleConfig>,
     private readonly quorate: Quorate,
     private readonly registrar: Registrar,
-  ) {
-    config.onChange((_, { keys }) => Logger.log(`Config changed: ${keys.join(', ')}`, 'Example'));
+  ) {}
+
+  @OnConfigChange()
+  logChange(_: ConfigSnapshot, { keys }: ConfigChange): void {
+    Logger.log(`Config changed: ${keys.join(', ')}`, 'Example');
   }
 
   @Get()
-  hello(): { service: string; id: string | null; greeting: string } {
+  hello(): { service: string; id: string | null; stale: boolean } & ExampleConfig {
     return {
       service: settings.service,
       id: this.registrar.registration?.instance.id ?? null,
-      greeting: this.config.current.get('greeting', 'Hello'),
+      stale: this.config.stale,
+      ...this.config.current.typed,
     };
   }
 
+  /** Anybody may call this, so it leaves out the secrets. */
   @Get('config')
   currentConfig(): Readonly<Record<string, string>> {
-    return this.config.current.values;
+    const { current } = this.config;
+    return Object.fromEntries(Object.entries(current.values).filter(([key]) => !current.isSecret(key)));
   }
 
   @Get('instances')

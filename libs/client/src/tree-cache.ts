@@ -118,6 +118,12 @@ export class TreeCache {
     if (this.phase !== 'idle' || this.hasWork) await this.nextUpdate();
   }
 
+  /** Reads everything again, for a caller who finds that it has missed a change, as a denied client does. */
+  refresh(): void {
+    this.distrust();
+    this.start();
+  }
+
   close(): void {
     this.phase = 'closed';
     this.unsubscribe();

@@ -1,5 +1,6 @@
 export {
   type ConfigChange,
+  type ConfigSchema,
   ConfigSnapshot,
   digestCredential,
   type Instance,
@@ -11,6 +12,8 @@ export {
   Quorate,
   Registration,
 } from '@quorate/sdk';
+export { withLiveConfig } from './config-service';
+export { OnConfigChange } from './on-config-change';
 export type { QuorateModuleOptions } from './options';
 export { QuorateModule } from './quorate.module';
 export { Registrar } from './registrar';

@@ -1,5 +1,7 @@
 import { Global, Logger, Module, type OnApplicationShutdown } from '@nestjs/common';
+import { DiscoveryModule } from '@nestjs/core';
 import { assertDelay, checkRegisterOptions, LiveConfig, Quorate } from '@quorate/sdk';
+import { ChangeHandlers } from './on-config-change';
 import { ConfigurableModuleClass, MODULE_OPTIONS_TOKEN, type QuorateModuleOptions } from './options';
 import { Registrar } from './registrar';
 
@@ -17,9 +19,11 @@ async function connect(options: QuorateModuleOptions): Promise<Quorate> {
   return quorate;
 }
 
-async function loadConfig({ service, profile }: QuorateModuleOptions, quorate: Quorate): Promise<LiveConfig> {
+async function loadConfig(options: QuorateModuleOptions, quorate: Quorate): Promise<LiveConfig> {
+  const { service, profile, schema } = options;
+  const { id, metadata } = options.register || {};
   try {
-    return await quorate.config({ app: service, profile });
+    return await quorate.config({ app: service, profile, schema, id, metadata });
   } catch (error) {
     // Nest runs no shutdown hook after a failed start, and the session would keep the process alive.
     await quorate.close();
@@ -33,10 +37,12 @@ async function loadConfig({ service, profile }: QuorateModuleOptions, quorate: Q
  */
 @Global()
 @Module({
+  imports: [DiscoveryModule],
   providers: [
     { provide: Quorate, useFactory: connect, inject: [MODULE_OPTIONS_TOKEN] },
     { provide: LiveConfig, useFactory: loadConfig, inject: [MODULE_OPTIONS_TOKEN, Quorate] },
     Registrar,
+    ChangeHandlers,
   ],
   exports: [Quorate, LiveConfig, Registrar],
 })

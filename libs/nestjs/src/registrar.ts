@@ -35,9 +35,12 @@ export class Registrar implements OnApplicationBootstrap, OnModuleDestroy {
     const server = (this.adapterHost.httpAdapter as HttpAdapterHost['httpAdapter'] | undefined)?.getHttpServer() as
       Server | undefined;
     if (server !== undefined) {
-      server.once('listening', () => this.keepTrying(server, { ...register, service }));
+      server.once('listening', () => this.keepTrying(describe(server, { ...register, service })));
     } else if (register.port !== undefined) {
-      await this.register({ ...register, service, port: register.port });
+      const options = { ...register, service, port: register.port };
+      // In an outage it has started from the disk.
+      if (this.quorate.client.server === null) this.keepTrying(options);
+      else await this.register(options);
     } else {
       throw new Error('QuorateModule found no HTTP server to register. Set register.port, or register: false');
     }
@@ -61,12 +64,12 @@ export class Registrar implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   /** By now the application is serving, and nobody awaits the result. */
-  private keepTrying(server: Server, options: Partial<RegisterOptions> & { service: string }): void {
+  private keepTrying(options: RegisterOptions): void {
     if (this.leaving !== undefined) return;
-    this.register(describe(server, options)).catch((error: Error) => {
+    this.register(options).catch((error: Error) => {
       if (this.leaving !== undefined) return;
       this.logger.error(`Not registered, and trying again in ${RETRY_MS / 1000} s: ${error.message}`);
-      this.retry = setTimeout(() => this.keepTrying(server, options), RETRY_MS);
+      this.retry = setTimeout(() => this.keepTrying(options), RETRY_MS);
     });
   }
 

@@ -1,9 +1,10 @@
 export { ClientError, type ConnectionState, digestCredential } from '@quorate/client';
-export { ConfigSnapshot } from './config-snapshot';
+export { ConfigSnapshot } from './config/config-snapshot';
+export { type ConfigChange, LiveConfig } from './config/live-config';
+export type { ConfigSchema } from './config/schema';
 export type { HealthCheck } from './health-monitor';
 export { type InstanceChanges, InstanceList } from './instance-list';
 export * from './layout';
-export { type ConfigChange, LiveConfig } from './live-config';
 export { NoInstanceError, type PickOptions } from './picker';
 export { type ConfigOptions, Quorate, type QuorateOptions } from './quorate';
 export { checkRegisterOptions, type RegisterOptions, Registration } from './registration';

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Client, deniedError, isConnectionError } from '@quorate/client';
 import { type BadInstance, type Instance, servicePath } from './layout/instances';
-import type { ListStore } from './list-store';
-import { asError, type ErrorHandler, Listeners } from './listeners';
+import type { DiskStore } from './disk-store';
+import { type ErrorHandler, Listeners } from './listeners';
+import { onceConnected } from './once-connected';
 import { available, Picker, type PickOptions } from './picker';
 import { type RegistryUpdate, RegistryView } from './registry-view';
 
@@ -14,7 +15,7 @@ export interface InstanceChanges {
 
 /** @internal */
 export interface ListSettings {
-  readonly store: ListStore | null;
+  readonly store: DiskStore | null;
   readonly zone: string | null;
   readonly emptyGraceMs: number;
   readonly onError: ErrorHandler;
@@ -122,24 +123,11 @@ export class InstanceList {
   }
 
   private async startFromDisk(): Promise<boolean> {
-    const instances = await this.settings.store?.load(this.service);
+    const instances = await this.settings.store?.load<Instance[]>(servicePath(this.service));
     if (!instances) return false;
     for (const instance of instances) this.shown.set(instance.id, instance);
-    void this.followOnceConnected();
+    void onceConnected(this.client, () => this.follow(), this.settings.onError);
     return true;
-  }
-
-  private async followOnceConnected(): Promise<void> {
-    while (this.view === undefined && this.client.state !== 'closed') {
-      try {
-        await this.client.connected();
-        await this.follow();
-      } catch (error) {
-        if (isConnectionError(error)) continue;
-        if (this.client.server !== null) this.settings.onError(asError(error));
-        return;
-      }
-    }
   }
 
   private apply({ services, afterGap }: RegistryUpdate, view: RegistryView): void {
@@ -201,7 +189,7 @@ export class InstanceList {
   }
 
   private save(): void {
-    this.settings.store?.save(this.service, () => this.all, this.client.host.clock);
+    this.settings.store?.save(servicePath(this.service), () => this.all, this.client.host.clock);
   }
 }
 

@@ -18,8 +18,10 @@ export class Listeners<Args extends unknown[]> {
   }
 
   emit(...args: Args): void {
-    for (const { listener } of [...this.entries]) {
-      new Promise((resolve) => resolve(listener(...args))).catch((error) => this.onError(asError(error)));
-    }
+    for (const { listener } of [...this.entries]) this.call(listener, ...args);
+  }
+
+  call(listener: (...args: Args) => unknown, ...args: Args): void {
+    new Promise((resolve) => resolve(listener(...args))).catch((error) => this.onError(asError(error)));
   }
 }

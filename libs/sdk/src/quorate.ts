@@ -1,12 +1,14 @@
-import { randomUUID } from 'node:crypto';
 import { Client, type ClientOptions, connect, hasCode } from '@quorate/client';
+import { LiveConfig } from './config/live-config';
+import { OwnInstance } from './config/own-instance';
+import type { ConfigSchema } from './config/schema';
+import { DiskStore } from './disk-store';
 import { InstanceList, type ListSettings } from './instance-list';
-import { contextName, contextProblem, layersOf } from './layout/contexts';
+import { contextName, contextProblem } from './layout/contexts';
 import { ZONE_KEY } from './layout/instances';
 import { assertDelay, assertValid, nameProblem } from './layout/names';
-import { ListStore } from './list-store';
 import { asError, type ErrorHandler } from './listeners';
-import { LiveConfig } from './live-config';
+import { checkLogin, type Login, loginOf } from './login';
 import { ownAddress } from './own-address';
 import { checkRegisterOptions, type RegisterOptions, Registration } from './registration';
 import { Subscriptions } from './subscriptions';
@@ -17,21 +19,28 @@ export interface QuorateOptions extends Pick<
 > {
   /** `host:port,host:port`. Default: the variable QUORATE_CONNECT, or else 127.0.0.1:2181. */
   connect?: string;
+  /** The app's credential, `<app>:<password>`, with which it reads secrets. Default: QUORATE_CREDENTIAL. */
+  credential?: string;
   /** Gets the problems that no call is waiting for, such as a listener that threw. Default: a process warning. */
   onError?: ErrorHandler;
   /** How the console names this process among a service's consumers. Default: the first service that it registers. */
   name?: string;
   /** Its instances are registered in this zone, and it prefers to call others there. Default: QUORATE_ZONE. */
   zone?: string;
-  /** Where the last good lists are kept, or false for nowhere. Default: QUORATE_CACHE_DIR, or ~/.cache/quorate. */
+  /** Where the last good lists and config are kept, or false for nowhere. Default: QUORATE_CACHE_DIR, or ~/.cache/quorate. */
   cacheDir?: string | false;
   /** How long a list that is found empty after an outage keeps its last instances. Default: 30,000. */
   emptyGraceMs?: number;
 }
 
-export interface ConfigOptions {
+export interface ConfigOptions<Typed = unknown> {
   app: string;
   profile?: string;
+  /** Any Standard Schema. It makes each snapshot's `typed`, and a release that fails it is rejected. */
+  schema?: ConfigSchema<Typed>;
+  /** What canaries and acknowledgements know this process by, until it registers as `app`. Default: a random UUID. */
+  id?: string;
+  metadata?: Readonly<Record<string, string>>;
 }
 
 /** How long a shutdown waits for a failover to end, in order to deregister. */
@@ -43,7 +52,9 @@ const LINGER_MS = 1000;
 export class Quorate {
   private readonly registrations = new Set<Registration>();
   private readonly instanceLists = new Map<string, Promise<InstanceList>>();
-  private readonly configs = new Map<string, Promise<LiveConfig>>();
+  private readonly configs = new Map<string, Promise<unknown>>();
+  private readonly schemas = new Map<string, ConfigSchema | undefined>();
+  private readonly ownInstances = new Map<string, OwnInstance>();
   private readonly subscriptions: Subscriptions;
   private readonly onError: ErrorHandler;
   private closing: Promise<void> | undefined;
@@ -52,7 +63,7 @@ export class Quorate {
   constructor(
     /** For the connection's state, and for znodes and recipes of the application's own. */
     readonly client: Client,
-    private readonly settings: ListSettings & Pick<QuorateOptions, 'name'>,
+    private readonly settings: ListSettings & Pick<QuorateOptions, 'name'> & { login: Login },
   ) {
     this.onError = settings.onError;
     this.subscriptions = new Subscriptions(client, settings.name, settings.onError);
@@ -60,7 +71,7 @@ export class Quorate {
 
   /**
    * Takes options, or just a connect string. If the ensemble cannot be reached, it rejects, unless an earlier run has
-   * left lists on disk to start from.
+   * left config or lists on disk to start from.
    */
   static async connect(target: QuorateOptions | string = {}): Promise<Quorate> {
     const options = typeof target === 'string' ? { connect: target } : target;
@@ -68,28 +79,41 @@ export class Quorate {
     const { name, cacheDir, emptyGraceMs = EMPTY_GRACE_MS, onError = (error) => process.emitWarning(error) } = options;
     assertDelay('emptyGraceMs', emptyGraceMs);
     const zone = (options.zone ?? process.env.QUORATE_ZONE)?.trim() || null;
-    const store = cacheDir === false ? null : new ListStore(cacheDir, connectString, onError);
-    const clientOptions = { ...options, renewSession: true };
+    const store = cacheDir === false ? null : new DiskStore(cacheDir, connectString, onError);
+    const login = loginOf(options);
+    const clientOptions = { ...options, auth: login.auth, renewSession: true };
     const client = await connect(connectString, clientOptions).catch(async (cause: unknown) => {
       if (!hasCode(cause, 'ConnectionLoss') || !(await store?.holdsAny())) throw cause;
-      onError(new Error(`Starting from the instance lists on disk. ${asError(cause).message}`, { cause }));
+      onError(new Error(`Starting from the config and instance lists on disk. ${asError(cause).message}`, { cause }));
       return new Client(connectString, clientOptions);
     });
-    return new Quorate(client, { name, zone, store, emptyGraceMs, onError });
+    await checkLogin(client, login).catch(async (error: unknown) => {
+      await client.close();
+      throw error;
+    });
+    return new Quorate(client, { login, name, zone, store, emptyGraceMs, onError });
   }
 
   /** Lists an instance, and keeps it listed through lost sessions until it is deregistered. */
   async register(options: RegisterOptions): Promise<Registration> {
     checkRegisterOptions({ ...options, port: options.port ?? Number.NaN });
-    const { service, port, id = randomUUID(), secure = false, metadata } = options;
-    const { zone, onError } = this.settings;
-    const defaultMetadata: Record<string, string> = zone === null ? {} : { [ZONE_KEY]: zone };
+    const own = this.ownInstance(options.service);
+    const { service, port, id = own.takeId(), secure = false, metadata } = options;
+    const { onError } = this.settings;
+    const { defaultMetadata } = this;
     const address = options.address ?? (await this.defaultAddress());
     const registeredAt = this.client.host.clock.wallMs();
     const record = { service, id, address, port, secure, metadata: { ...defaultMetadata, ...metadata }, registeredAt };
-    const forget = (): void => void this.registrations.delete(registration);
-    const registration = new Registration(this.client, record, { ...options, defaultMetadata, onError }, forget);
+    const showOwn = (): void =>
+      own.registerAs([...this.registrations].find(({ instance }) => instance.service === service)?.instance);
+    const forget = (): void => {
+      this.registrations.delete(registration);
+      showOwn();
+    };
+    const settings = { ...options, defaultMetadata, onError, onMetadata: showOwn };
+    const registration = new Registration(this.client, record, settings, forget);
     this.registrations.add(registration);
+    showOwn();
     await registration.start();
     this.subscriptions.suggestName(service);
     return registration;
@@ -105,12 +129,23 @@ export class Quorate {
     });
   }
 
-  /** An app's live config. Every call for one app and profile gives the same object. */
-  async config({ app, profile }: ConfigOptions): Promise<LiveConfig> {
+  /** An app's live config. Every call for one app and profile gives the same object, with the first call's schema. */
+  async config<Typed = unknown>(options: ConfigOptions<Typed>): Promise<LiveConfig<Typed>> {
+    const { app, profile, schema, id, metadata } = options;
     assertValid('app name', app, nameProblem(app) ?? (app.includes(',') ? 'it holds a comma' : null));
     const context = contextName(app, profile);
     assertValid('context', context, contextProblem(context));
-    return shared(this.configs, context, () => LiveConfig.open(this.client, layersOf(app, profile), this.onError));
+    checkRegisterOptions({ service: app, id, metadata });
+    if (schema !== undefined && this.configs.has(context) && this.schemas.get(context) !== schema) {
+      throw new TypeError(`The config of ${context} is already open without this schema. Give it in the first call`);
+    }
+    const config = await shared(this.configs, context, () => {
+      const instance = this.ownInstance(app);
+      instance.describe({ id, metadata });
+      this.schemas.set(context, schema);
+      return LiveConfig.open(this.client, { ...this.settings, app, profile: profile || null, schema, instance });
+    });
+    return config as LiveConfig<Typed>;
   }
 
   /** Removes this process's instances. In an outage it waits two seconds at most, and leaves the rest to the session. */
@@ -145,6 +180,17 @@ export class Quorate {
     await this.deregisterAll();
     await this.client.close();
     await this.settings.store?.flush();
+  }
+
+  private get defaultMetadata(): Record<string, string> {
+    const { zone } = this.settings;
+    return zone === null ? {} : { [ZONE_KEY]: zone };
+  }
+
+  private ownInstance(app: string): OwnInstance {
+    const own = this.ownInstances.get(app) ?? new OwnInstance(this.defaultMetadata, this.onError);
+    this.ownInstances.set(app, own);
+    return own;
   }
 
   private async defaultAddress(): Promise<string> {

@@ -39,6 +39,7 @@ export interface RegisterOptions {
 type RegistrationSettings = Pick<RegisterOptions, 'acl' | 'flavour' | 'healthCheck' | 'healthIntervalMs'> & {
   onError: ErrorHandler;
   defaultMetadata: Readonly<Record<string, string>>;
+  onMetadata: () => void;
 };
 
 const HEALTH_INTERVAL_MS = 5000;
@@ -104,7 +105,7 @@ export class Registration {
       if (!hasCode(error, 'NoAuth', 'NoNode')) throw error;
       const advice =
         error.code === 'NoAuth'
-          ? 'Connect from one of the trusted networks, or with the auth option'
+          ? "Connect from one of the trusted networks, or with the app's credential in QUORATE_CREDENTIAL"
           : "Create the connect string's chroot first";
       throw new ClientError(error.code, `Cannot register ${this.record.service}: ${error.message}. ${advice}`, error);
     }
@@ -114,6 +115,7 @@ export class Registration {
   async setMetadata(metadata: Readonly<Record<string, string>>): Promise<void> {
     checkRegisterOptions({ ...this.record, metadata });
     this.record = { ...this.record, metadata: { ...this.options.defaultMetadata, ...metadata } };
+    this.options.onMetadata();
     await this.presence?.setData(this.encoded());
   }
 

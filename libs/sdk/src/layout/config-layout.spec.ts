@@ -1,7 +1,7 @@
 import { type NodeData, parentPath, pathProblem, type WriteOp } from '@quorate/client';
 import fc from 'fast-check';
-import { ConfigSnapshot } from '../config-snapshot';
-import { LayerTracker } from '../layer-tracker';
+import { ConfigSnapshot } from '../config/config-snapshot';
+import { LayerTracker } from '../config/layer-tracker';
 import { contextProblem, contextState, keyOfPath, keyPath, layersOf, parseMarker } from './contexts';
 import { planRelease } from './releases';
 
@@ -79,7 +79,7 @@ describe('releases', () => {
     fc.assert(
       fc.property(fc.array(edit, { maxLength: 6 }), (edits) => {
         const znodes = new Znodes();
-        const tracker = new LayerTracker('app');
+        const tracker = new LayerTracker(ROOT);
         const wanted = new Map<string, string>();
         edits.forEach((edited, index) => {
           const set = Object.entries(edited).filter(([, value]) => value !== null);
@@ -93,7 +93,7 @@ describe('releases', () => {
           for (const [name, value] of set) wanted.set(name, value);
           for (const name of remove) wanted.delete(name);
           expect([...znodes.state.values].sort()).toEqual([...wanted].sort());
-          expect([...tracker.layer.values].sort()).toEqual([...wanted].sort());
+          expect([...tracker.values].sort()).toEqual([...wanted].sort());
           expect(znodes.state.marker.revision).toBe(index + 1);
         });
       }),
@@ -132,12 +132,12 @@ describe('contexts', () => {
     fc.assert(
       fc.property(fc.array(fc.tuple(path, fc.constantFrom('', 'x', 'y', null)), { size: 'medium' }), (edits) => {
         const znodes = new Znodes().put(ROOT, '');
-        const tracker = new LayerTracker('app');
+        const tracker = new LayerTracker(ROOT);
         for (const [edited, data] of edits) {
           if (data === null && znodes.children(edited).size === 0) znodes.delete(edited);
           if (data !== null && znodes.has(parentPath(edited))) znodes.put(edited, data);
           tracker.update(znodes, [edited]);
-          expect([...tracker.layer.values].sort()).toEqual([...znodes.state.values].sort());
+          expect([...tracker.values].sort()).toEqual([...znodes.state.values].sort());
         }
       }),
       { seed: 1 },
@@ -160,7 +160,10 @@ describe('contexts', () => {
 
 describe('typed values', () => {
   const snapshotOf = (value: string) =>
-    new ConfigSnapshot([{ context: 'app', revision: 1, values: new Map([['k', value]]) }]);
+    new ConfigSnapshot(
+      [{ context: 'app', revision: 1, values: new Map([['k', value]]), secretKeys: new Set() }],
+      undefined,
+    );
 
   it('are read as people type them', () => {
     expect([' 10\r\n', '010', '-1.5e3'].map((text) => snapshotOf(text).getNumber('k'))).toEqual([10, 10, -1500]);

@@ -3,20 +3,19 @@ import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promise
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { type ClientHost, formatAddress, parseConnectString } from '@quorate/client';
-import type { Instance } from './layout/instances';
 import { parseObject } from './layout/json';
 import { asError, type ErrorHandler } from './listeners';
 
 const FORMAT = 1;
-/** A busy service's list is written this often at most. */
-const SAVE_INTERVAL_MS = 1000;
+/** A file is written this often at most. */
+export const SAVE_INTERVAL_MS = 1000;
 
 const digest = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 32);
 
-/** One ensemble's last good lists on disk, a file for each service. They are read only when it cannot be reached. */
-export class ListStore {
+/** What a process needs to start while one ensemble is down: a file for each instance list and each config. */
+export class DiskStore {
   private readonly ensemble: string;
-  private readonly unsaved = new Map<string, () => readonly Instance[]>();
+  private readonly unsaved = new Map<string, () => unknown>();
   private saving: Promise<void> = Promise.resolve();
   private timer: { cancel(): void } | undefined;
   private hasFailed = false;
@@ -38,19 +37,19 @@ export class ListStore {
     }
   }
 
-  /** Null if there is no such list, or its file is damaged. */
-  async load(service: string): Promise<Instance[] | null> {
+  /** Null if nothing is kept under this name, or its file is damaged. */
+  async load<Content>(name: string): Promise<Content | null> {
     try {
-      const { format, checksum, instances } = parseObject(await readFile(this.fileOf(service))) ?? {};
-      return format === FORMAT && checksum === digest(JSON.stringify(instances)) ? (instances as Instance[]) : null;
+      const { format, checksum, content } = parseObject(await readFile(this.fileOf(name))) ?? {};
+      return format === FORMAT && checksum === digest(JSON.stringify(content)) ? (content as Content) : null;
     } catch {
       return null;
     }
   }
 
-  /** `instances` is called when the list is written. */
-  save(service: string, instances: () => readonly Instance[], clock: ClientHost['clock']): void {
-    this.unsaved.set(service, instances);
+  /** `content` is called when the file is written: after `firstDelayMs`, unless a write is already due. */
+  save(name: string, content: () => unknown, clock: ClientHost['clock'], firstDelayMs = 0): void {
+    this.unsaved.set(name, content);
     const saveAfter = (delayMs: number): void => {
       this.timer = clock.after(delayMs, () => {
         const wasBusy = this.unsaved.size > 0;
@@ -58,7 +57,7 @@ export class ListStore {
         if (wasBusy) saveAfter(SAVE_INTERVAL_MS);
       });
     };
-    if (this.timer === undefined) saveAfter(0);
+    if (this.timer === undefined) saveAfter(firstDelayMs);
   }
 
   /** Never rejects. The first failure goes to `onError`. */
@@ -66,9 +65,9 @@ export class ListStore {
     this.timer?.cancel();
     this.timer = undefined;
     return (this.saving = this.saving.then(async () => {
-      const lists = [...this.unsaved];
+      const files = [...this.unsaved];
       this.unsaved.clear();
-      for (const [service, instances] of lists) await this.write(service, instances()).catch(this.report);
+      for (const [name, content] of files) await this.write(name, content()).catch(this.report);
     }));
   }
 
@@ -77,19 +76,19 @@ export class ListStore {
     return join(this.cacheDir || process.env.QUORATE_CACHE_DIR || join(cacheHome(), 'quorate'), this.ensemble);
   }
 
-  private fileOf(service: string): string {
-    return join(this.directory, `${digest(service)}.json`);
+  private fileOf(name: string): string {
+    return join(this.directory, `${digest(name)}.json`);
   }
 
   /** Processes share these files, so each is replaced in one step. */
-  private async write(service: string, instances: readonly Instance[]): Promise<void> {
-    const list = JSON.stringify(instances);
-    const head = JSON.stringify({ format: FORMAT, service, checksum: digest(list) }).slice(0, -1);
+  private async write(name: string, content: unknown): Promise<void> {
+    const json = JSON.stringify(content);
+    const head = JSON.stringify({ format: FORMAT, name, checksum: digest(json) }).slice(0, -1);
     const draft = join(this.directory, `${randomUUID()}.tmp`);
     await mkdir(this.directory, { recursive: true, mode: 0o700 });
     try {
-      await writeFile(draft, `${head},"instances":${list}}`, { mode: 0o600 });
-      await rename(draft, this.fileOf(service));
+      await writeFile(draft, `${head},"content":${json}}`, { mode: 0o600 });
+      await rename(draft, this.fileOf(name));
     } catch (error) {
       await rm(draft, { force: true });
       throw error;
@@ -100,6 +99,6 @@ export class ListStore {
     if (this.hasFailed) return;
     this.hasFailed = true;
     const advice = 'Set cacheDir or QUORATE_CACHE_DIR to a folder that can be written, or cacheDir: false';
-    this.onError(new Error(`Instance lists are not kept on disk: ${asError(error).message}. ${advice}`));
+    this.onError(new Error(`Config and instance lists are not kept on disk: ${asError(error).message}. ${advice}`));
   };
 }

@@ -143,15 +143,17 @@ export function describeRegistry(engine: Engine, startServer: () => Promise<Test
       await refusal(anonymous.create('/quorate/logins/mine'));
       await refusal(anonymous.getChildren('/secrets'));
       for (const root of ['/config', '/secrets', '/quorate']) {
-        await expect(anonymous.delete(root)).rejects.toMatchObject({ code: 'NotEmpty' });
+        await expect(anonymous.delete(root)).rejects.toMatchObject({
+          code: engine === 'quorate' ? 'NoAuth' : 'NotEmpty',
+        });
       }
     });
 
     it('loses all access to existing znodes when its network is no longer trusted, and can regain it', async () => {
       await register(anonymous, 'fenced', 'f1');
       await waitUntil(
-        'the open ACL is narrowed',
-        async () => (await anonymous.exists('/services/fenced/f1'))?.aversion === 1,
+        'the open ACL is narrowed, where no path policy makes up for it',
+        async () => engine === 'quorate' || (await anonymous.exists('/services/fenced/f1'))?.aversion === 1,
       );
 
       await platform.restart(['--trusted-networks', '10.0.0.0/8']);

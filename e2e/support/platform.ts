@@ -3,7 +3,7 @@ import { get, type IncomingMessage } from 'node:http';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { type Client, connect } from '@quorate/client';
-import type { LiveEvent } from '@quorate/contract';
+import type { Grant, LiveEvent } from '@quorate/contract';
 import { PlatformKey } from '../../apps/api/src/platform/platform-key';
 import { built, type TempDir, tempDir } from './files';
 import { type Child, startNode } from './processes';
@@ -17,6 +17,8 @@ export interface PlatformOptions {
   args?: string[];
   env?: Record<string, string>;
 }
+
+export type PartialGrant = Pick<Grant, 'role'> & Partial<Grant>;
 
 export interface Answer {
   status: number;
@@ -129,12 +131,42 @@ export class Platform {
     return this.request(path, { method: 'POST', body: JSON.stringify(release) });
   }
 
-  /** Logs in as the admin, and gives the headers that carry the login. */
-  async logIn(): Promise<Record<string, string>> {
-    const body = JSON.stringify({ username: this.username, password: this.password });
+  /** Logs in, by default as the admin, and gives the headers that carry the login. */
+  async logIn(username: string = this.username, password = this.password): Promise<Record<string, string>> {
+    const body = JSON.stringify({ username, password });
     const answer = await this.request('/auth/login', { method: 'POST', body });
     if (answer.status !== 200) throw new Error(`The login answered ${answer.status}: ${answer.body.detail}`);
     return { cookie: answer.headers.getSetCookie()[0].split(';')[0] };
+  }
+
+  /** Creates a user who can log in with the password that this gives. */
+  async addUser(username: string, grants: PartialGrant[]): Promise<{ username: string; password: string }> {
+    const user = { username, password: randomBytes(12).toString('hex') };
+    await this.change('POST', '/users', { ...user, grants });
+    return user;
+  }
+
+  /** Creates a user without a password, which is quicker, and gives the means to call as that user with a token. */
+  async addCaller(username: string, grants: PartialGrant[]) {
+    await this.change('POST', '/users', { username, grants });
+    const { secret } = await this.change('POST', '/tokens', { name: 'test', owner: username });
+    return { token: secret as string, ...this.as({ authorization: `Bearer ${secret}` }) };
+  }
+
+  /** Calls with these headers in place of the admin token. */
+  as(headers: Record<string, string>) {
+    const send = (method: string, path: string, body?: object): Promise<Answer> =>
+      this.request(path, {
+        method,
+        body: body && JSON.stringify(body),
+        headers: { ...headers, 'content-type': 'application/json' },
+      });
+    return { headers, send };
+  }
+
+  /** Gives the text for QUORATE_CREDENTIAL, which is also a digest login. */
+  async issueCredential(name: string, kind: 'app' | 'operator' = 'app'): Promise<string> {
+    return (await this.change('POST', '/credentials', { kind, name })).secret;
   }
 
   /** Opens the event stream. `events` grows until it ends. */

@@ -3,6 +3,7 @@ import { AuditModule } from './audit/audit.module';
 import { AuthModule } from './auth/auth.module';
 import { ChecksModule } from './checks/checks.module';
 import { ConfigModule } from './config/config.module';
+import { CredentialsModule } from './credentials/credentials.module';
 import { Database } from './database/database';
 import { EnsembleModule } from './ensemble/ensemble.module';
 import { EventsModule } from './events/events.module';
@@ -14,9 +15,11 @@ import { TREE_ID } from './platform/bootstrap';
 import { EnsembleLink } from './platform/ensemble-link';
 import { Leadership } from './platform/leadership';
 import { PlatformKey } from './platform/platform-key';
+import { Vault } from './platform/vault';
 import { PrometheusModule } from './prometheus/prometheus.module';
 import { ServicesModule } from './services/services.module';
 import { TimelineModule } from './timeline/timeline.module';
+import { UsersModule } from './users/users.module';
 import { ZnodesModule } from './znodes/znodes.module';
 
 /** What is opened before Nest starts, and closed after it stops. Every module may inject these. */
@@ -26,6 +29,7 @@ export interface Foundations {
   link: EnsembleLink;
   acls: Acls;
   treeId: string;
+  vault: Vault;
   database: Database;
 }
 
@@ -35,23 +39,26 @@ export interface Foundations {
     AuthModule,
     ChecksModule,
     ConfigModule,
+    CredentialsModule,
     EnsembleModule,
     EventsModule,
     OverviewModule,
     PrometheusModule,
     ServicesModule,
     TimelineModule,
+    UsersModule,
     ZnodesModule,
   ],
 })
 export class AppModule {
-  static on({ options, key, link, acls, treeId, database }: Foundations): DynamicModule {
+  static on({ options, key, link, acls, treeId, vault, database }: Foundations): DynamicModule {
     const providers = [
       { provide: OPTIONS, useValue: options },
       { provide: PlatformKey, useValue: key },
       { provide: EnsembleLink, useValue: link },
       { provide: Acls, useValue: acls },
       { provide: TREE_ID, useValue: treeId },
+      { provide: Vault, useValue: vault },
       { provide: Database, useValue: database },
       Leadership,
       LiveEvents,

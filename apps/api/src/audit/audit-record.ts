@@ -3,7 +3,8 @@ import { randomUUID } from 'node:crypto';
 import { shorten } from '../http/api-problem';
 
 /** What the outbox holds of a change until its row is written. */
-export interface AuditRecord extends Omit<AuditRow, 'summary' | 'changeCount'> {
+export interface AuditRecord extends Omit<AuditRow, 'summary' | 'changeCount' | 'token'> {
+  token?: string | null;
   /** By default, it names the changed keys. */
   summary?: string;
   changes?: KeyChange[];
@@ -14,17 +15,48 @@ export interface AuditRecord extends Omit<AuditRow, 'summary' | 'changeCount'> {
 const NAMED_KEYS = 3;
 const NAMED_KEY_LENGTH = 80;
 
-const FIXED_SUMMARIES: Partial<Record<AuditRow['action'], string>> = {
-  'auth.login': 'Logged in',
-  'auth.logout': 'Logged out',
-  'auth.password-reset': 'Reset the password from the command line',
-};
+/** PostgreSQL indexes the target, and cannot index more than 2,700 bytes. */
+const MAX_TARGET_LENGTH = 600;
+
+/** Who made a change, and from where. */
+export type Origin = Pick<AuditRow, 'actor' | 'token' | 'clientAddress'>;
+
+/** For what the platform does by itself, or on the command line's word. */
+export const NOBODY: Origin = { actor: null, token: null, clientAddress: null };
+
+export type Fields = Record<string, string | number | boolean | null>;
+
+/** What the audit log is to say of a change. */
+export interface AuditEntry {
+  action: AuditRow['action'];
+  summary: string;
+  comment?: string;
+  before?: Fields;
+  after?: Fields;
+}
+
+export function recordOf(origin: Origin, target: string, entry: AuditEntry): AuditRecord {
+  const textsOf = (fields: Fields = {}): Map<string, string> =>
+    new Map(Object.entries(fields).flatMap(([key, value]) => (value === null ? [] : [[key, String(value)]])));
+  return {
+    id: randomUUID(),
+    time: new Date().toISOString(),
+    ...origin,
+    action: entry.action,
+    target: shorten(target, MAX_TARGET_LENGTH),
+    revision: null,
+    comment: entry.comment ?? null,
+    summary: shorten(printable(entry.summary)),
+    changes: changesBetween(textsOf(entry.before), textsOf(entry.after)),
+  };
+}
 
 export function detailOf(record: AuditRecord, changes: KeyChange[]): AuditDetail {
   const { id, time, actor, clientAddress, action, target, revision, comment } = record;
-  const summary = record.summary ?? FIXED_SUMMARIES[action] ?? summarize(changes);
+  const summary = record.summary ?? summarize(changes);
   const changeCount = changes.length;
-  return { id, time, actor, clientAddress, action, target, revision, comment, summary, changeCount, changes };
+  const token = record.token ?? null;
+  return { id, time, actor, token, clientAddress, action, target, revision, comment, summary, changeCount, changes };
 }
 
 /** Such as "Changed db.pool.size, added 12 keys". */
@@ -63,11 +95,4 @@ export function applyChanges(values: Map<string, string>, changes: KeyChange[]):
     else values.set(key, after);
   }
   return values;
-}
-
-/** Something that happened to a user's account, by that user's hand from `clientAddress`, or else by the operator's. */
-export function userRecord(action: AuditRow['action'], username: string, clientAddress: string | null): AuditRecord {
-  const actor = clientAddress === null ? null : username;
-  const time = new Date().toISOString();
-  return { id: randomUUID(), time, actor, clientAddress, action, target: username, revision: null, comment: null };
 }

@@ -1,26 +1,26 @@
 import { Controller, Get, Param, Query } from '@nestjs/common';
 import { ApiOkResponse, ApiOperation } from '@nestjs/swagger';
 import { AuditDetail, AuditQuery, AuditRow, Line } from '@quorate/contract';
-import { Allow } from '../auth/access';
+import { Allow, CurrentCaller, type Caller } from '../auth/access';
 import { AnswersPage, type Page } from '../http/paging';
 import { AuditService } from './audit.service';
 
 @Controller('audit')
-@Allow('audit:read')
+@Allow('audit:read', 'handler')
 export class AuditController {
   constructor(private readonly audit: AuditService) {}
 
   @Get()
   @ApiOperation({ summary: 'List audit rows, newest first' })
   @AnswersPage(AuditRow)
-  list(@Query({ schema: AuditQuery }) query: AuditQuery): Promise<Page<AuditRow>> {
-    return this.audit.list(query);
+  list(@CurrentCaller() caller: Caller, @Query({ schema: AuditQuery }) query: AuditQuery): Promise<Page<AuditRow>> {
+    return this.audit.list(caller, query);
   }
 
   @Get(':id')
   @ApiOperation({ summary: 'Read an audit row, with each value before and after' })
   @ApiOkResponse({ standardSchema: AuditDetail })
-  get(@Param('id', { schema: Line }) id: string): Promise<AuditDetail> {
-    return this.audit.get(id);
+  get(@CurrentCaller() caller: Caller, @Param('id', { schema: Line }) id: string): Promise<AuditDetail> {
+    return this.audit.get(caller, id);
   }
 }

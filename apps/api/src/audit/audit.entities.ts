@@ -11,9 +11,13 @@ export class AuditEntity {
   /** ISO 8601 in UTC, which sorts as text. */
   @Column('text') time!: string;
   @Column('text', { nullable: true }) actor!: string | null;
+  @Column('text', { nullable: true }) token!: string | null;
   @Column('text', { name: 'client_address', nullable: true }) clientAddress!: string | null;
   @Column('text') action!: AuditAction;
   @Column('text') target!: string;
+  /** What the target belongs to, which decides who may read the row. No app means the platform as a whole. */
+  @Column('text', { nullable: true }) app!: string | null;
+  @Column('text', { nullable: true }) profile!: string | null;
   @Column('integer', { nullable: true }) revision!: number | null;
   @Column('text', { nullable: true }) comment!: string | null;
   @Column('text') summary!: string;

@@ -1,15 +1,16 @@
 import { Inject, Injectable } from '@nestjs/common';
-import type { AuditDetail, AuditQuery, AuditRow, KeyChange, ReleaseQuery } from '@quorate/contract';
+import type { AuditDetail, AuditQuery, AuditRow, KeyChange, ReleaseQuery, Scope } from '@quorate/contract';
 import { LessThan, type SelectQueryBuilder } from 'typeorm';
 import { Database } from '../database/database';
 import { insertMissing, pageOfRows, selecting } from '../database/queries';
 import type { Page } from '../http/paging';
 import { TREE_ID } from '../platform/bootstrap';
 import { applyChanges, changesBetween, detailOf, printable, type AuditRecord } from './audit-record';
+import { scopeOfRow, withinScopes } from './audit-scope';
 import { AuditChangesEntity, AuditEntity, ConfigCheckpointEntity } from './audit.entities';
 
 const ROW_FIELDS = [
-  ...['id', 'time', 'actor', 'clientAddress', 'action', 'target'],
+  ...['id', 'time', 'actor', 'token', 'clientAddress', 'action', 'target'],
   ...['revision', 'comment', 'summary', 'changeCount'],
 ];
 
@@ -35,8 +36,10 @@ export class AuditRepository {
     await this.insert(batch);
   }
 
-  list(query: AuditQuery): Promise<Page<AuditRow>> {
+  list(query: AuditQuery, scopes: readonly Scope[]): Promise<Page<AuditRow>> {
     const rows = this.rows();
+    const visible = withinScopes(scopes);
+    if (visible) rows.andWhere(visible);
     for (const field of ['actor', 'action', 'target'] as const) {
       if (query[field] !== undefined) rows.andWhere(`audit.${field} = :${field}`, { [field]: query[field] });
     }
@@ -92,6 +95,7 @@ export class AuditRepository {
         const texts = [row.actor, row.action, row.target, row.comment, row.summary, ...changes.map(({ key }) => key)];
         return {
           ...row,
+          ...scopeOfRow(row),
           treeId: this.treeId,
           search: texts.map((text) => printable(text ?? '').toLowerCase()).join('\n'),
         };

@@ -1,7 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { AuditDetail, AuditQuery, AuditRow, ReleaseQuery } from '@quorate/contract';
+import type { Caller } from '../auth/access';
 import { ApiProblem } from '../http/api-problem';
 import type { Page } from '../http/paging';
+import { scopeOfRow } from './audit-scope';
 import { AuditRepository } from './audit.repository';
 import { OutboxMover } from './outbox-mover';
 
@@ -13,13 +15,14 @@ export class AuditService {
     private readonly mover: OutboxMover,
   ) {}
 
-  list(query: AuditQuery): Promise<Page<AuditRow>> {
-    return this.read(() => this.repository.list(query));
+  list(caller: Caller, query: AuditQuery): Promise<Page<AuditRow>> {
+    return this.read(() => this.repository.list(query, caller.scopesOf('audit:read')));
   }
 
-  async get(id: string): Promise<AuditDetail> {
+  async get(caller: Caller, id: string): Promise<AuditDetail> {
     const row = await this.read(() => this.repository.find(id));
-    if (!row) throw new ApiProblem('not-found', `The audit log has no row ${id}.`);
+    if (!row || !caller.may('audit:read', scopeOfRow(row)))
+      throw new ApiProblem('not-found', `The audit log has no row ${id}.`);
     return row;
   }
 

@@ -1,16 +1,29 @@
 import { Body, Controller, Get, HttpCode, Post, Req, Res } from '@nestjs/common';
 import { ApiOkResponse, ApiOperation } from '@nestjs/swagger';
-import { API_ROOT, Credentials, Identity } from '@quorate/contract';
+import { Credentials, Identity, LoginMethods, PasswordChange } from '@quorate/contract';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Allow, CurrentCaller, type Caller } from './access';
 import { AuthService } from './auth.service';
-import { LOGIN_LIFETIME_MS } from './logins';
-
-const COOKIE = { path: API_ROOT, httpOnly: true, sameSite: 'strict' } as const;
+import { Cookies } from './cookies';
+import { Logins } from './logins';
+import { OidcService, reasonOf } from './oidc.service';
 
 @Controller('auth')
 export class AuthController {
-  constructor(private readonly auth: AuthService) {}
+  constructor(
+    private readonly auth: AuthService,
+    private readonly cookies: Cookies,
+    private readonly logins: Logins,
+    private readonly oidc: OidcService,
+  ) {}
+
+  @Get('methods')
+  @Allow('anyone')
+  @ApiOperation({ summary: 'Tell how one can log in, besides with a password' })
+  @ApiOkResponse({ standardSchema: LoginMethods })
+  methods(): LoginMethods {
+    return { oidc: this.oidc.offer };
+  }
 
   @Post('login')
   @Allow('anyone')
@@ -22,11 +35,32 @@ export class AuthController {
     @Req() request: FastifyRequest,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<Identity> {
-    const { identity, secret } = await this.auth.logIn(credentials, request.ip);
-    // Behind a proxy that ends TLS, only the browser knows the scheme.
-    const secure = request.headers.origin?.startsWith('https:') ?? false;
-    reply.setCookie(this.auth.cookieName, secret, { ...COOKIE, secure, maxAge: LOGIN_LIFETIME_MS / 1000 });
-    return identity;
+    const secret = await this.logins.withPassword(credentials, request.ip);
+    this.cookies.set(reply, 'login', secret);
+    return (await this.auth.byLogin(secret, request.ip)).identity;
+  }
+
+  @Get('oidc/start')
+  @Allow('anyone')
+  @ApiOperation({ summary: 'Send the browser to the OIDC provider' })
+  async startOidc(@Res() reply: FastifyReply): Promise<void> {
+    await redirecting(reply, async () => {
+      const { url, secret } = await this.oidc.begin();
+      this.cookies.set(reply, 'oidc', secret);
+      return url;
+    });
+  }
+
+  @Get('oidc/callback')
+  @Allow('anyone')
+  @ApiOperation({ summary: 'Take the browser back from the OIDC provider, and give it a cookie' })
+  async finishOidc(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
+    await redirecting(reply, async () => {
+      const secret = await this.oidc.finish(request.url, this.cookies.read(request, 'oidc'), request.ip);
+      this.cookies.set(reply, 'login', secret);
+      this.cookies.clear(reply, 'oidc');
+      return '/';
+    });
   }
 
   @Post('logout')
@@ -34,15 +68,34 @@ export class AuthController {
   @HttpCode(204)
   @ApiOperation({ summary: 'End this login' })
   async logOut(@CurrentCaller() caller: Caller, @Res({ passthrough: true }) reply: FastifyReply): Promise<void> {
-    await this.auth.logOut(caller);
-    reply.clearCookie(this.auth.cookieName, COOKIE);
+    await this.logins.end(caller);
+    this.cookies.clear(reply, 'login');
+  }
+
+  @Post('password')
+  @Allow('any-user')
+  @HttpCode(204)
+  @ApiOperation({ summary: 'Change your password, which ends your other logins' })
+  async changePassword(
+    @CurrentCaller() caller: Caller,
+    @Body({ schema: PasswordChange }) change: PasswordChange,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<void> {
+    this.cookies.set(reply, 'login', await this.logins.changePassword(caller, change));
   }
 
   @Get('me')
   @Allow('any-user')
-  @ApiOperation({ summary: 'Tell who is calling' })
+  @ApiOperation({ summary: 'Tell who is calling, and what they may do' })
   @ApiOkResponse({ standardSchema: Identity })
-  me(@CurrentCaller() { username, role, permissions }: Caller): Identity {
-    return { username, role, permissions };
+  me(@CurrentCaller() caller: Caller): Identity {
+    return caller.identity;
   }
+}
+
+/** A browser is on its way here, so a failure sends it to the login page, which shows the reason. */
+async function redirecting(reply: FastifyReply, destination: () => Promise<string>): Promise<void> {
+  const failed = (error: unknown): string =>
+    `/#/login?${new URLSearchParams({ error: `The login failed: ${reasonOf(error)}` }).toString()}`;
+  reply.redirect(await destination().catch(failed), 302);
 }

@@ -1,16 +1,18 @@
 import { Module } from '@nestjs/common';
 import { APP_GUARD } from '@nestjs/core';
 import { AuditModule } from '../audit/audit.module';
+import { Accounts } from './accounts';
 import { AuthController } from './auth.controller';
 import { AuthGuard } from './auth.guard';
 import { AuthService } from './auth.service';
+import { Cookies } from './cookies';
 import { Logins } from './logins';
-import { Users } from './users';
+import { OidcService } from './oidc.service';
 
 @Module({
   imports: [AuditModule],
   controllers: [AuthController],
-  providers: [AuthService, Logins, Users, { provide: APP_GUARD, useClass: AuthGuard }],
-  exports: [AuthService],
+  providers: [Accounts, AuthService, Cookies, Logins, OidcService, { provide: APP_GUARD, useClass: AuthGuard }],
+  exports: [Accounts, AuthService],
 })
 export class AuthModule {}

@@ -1,69 +1,61 @@
 import { Inject, Injectable } from '@nestjs/common';
-import type { Credentials, Identity } from '@quorate/contract';
 import type { FastifyRequest } from 'fastify';
 import { ApiProblem } from '../http/api-problem';
 import { OPTIONS, type ApiOptions } from '../options';
-import { PlatformKey } from '../platform/platform-key';
-import { identityOf, type Caller } from './access';
-import { LoginThrottle } from './login-throttle';
-import { loginIdOf, Logins } from './logins';
-import { isSameSecret, verifyPassword } from './passwords';
-import { Users } from './users';
+import { Accounts, ADMIN_GRANTS, grantsOfUser, idOfSecret, TOKEN_USER } from './accounts';
+import { Caller, commonGrants } from './caller';
+import { Cookies } from './cookies';
+import { isSameSecret } from './passwords';
 
-/** The name under which the audit log records what QUORATE_ADMIN_TOKEN did. */
-const TOKEN_USER = 'admin-token';
+/** Lets a scanner for leaked secrets find a token. */
+export const TOKEN_PREFIX = 'quorate_';
 
+/** Tells who made a request. Roles are read anew each time, so a change holds from the next request on. */
 @Injectable()
 export class AuthService {
-  /** Browsers share cookies between the ports of a host, so each platform has a name of its own. */
-  readonly cookieName: string;
-  private readonly throttle = new LoginThrottle();
-
   constructor(
     @Inject(OPTIONS) private readonly options: ApiOptions,
-    key: PlatformKey,
-    private readonly users: Users,
-    private readonly logins: Logins,
-  ) {
-    this.cookieName = `quorate-${key.fingerprint}`;
-  }
+    private readonly accounts: Accounts,
+    private readonly cookies: Cookies,
+  ) {}
 
-  async authenticate({ headers, cookies, ip: address }: FastifyRequest): Promise<Caller> {
-    const token = /^Bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1];
-    if (token !== undefined) {
-      const { adminToken } = this.options;
-      if (adminToken && isSameSecret(token, adminToken)) {
-        return { ...identityOf(TOKEN_USER, 'admin'), address, loginId: null };
-      }
-      throw new ApiProblem('unauthenticated', 'The bearer token is wrong. Send the value of QUORATE_ADMIN_TOKEN.');
-    }
-
-    const secret = cookies[this.cookieName];
+  async authenticate(request: FastifyRequest): Promise<Caller> {
+    const token = /^Bearer +(.+)$/i.exec(request.headers.authorization ?? '')?.[1];
+    if (token !== undefined) return this.byToken(token, request.ip);
+    const secret = this.cookies.read(request, 'login');
     if (!secret) throw new ApiProblem('unauthenticated', 'Log in, or send a bearer token.');
-    const loginId = loginIdOf(secret);
-    const login = await this.logins.find(loginId);
-    if (!login) throw new ApiProblem('unauthenticated', 'This login has ended. Log in again.');
-    return { ...identityOf(login.username, login.role), address, loginId };
+    return this.byLogin(secret, request.ip);
   }
 
-  async logIn(credentials: Credentials, address: string): Promise<{ identity: Identity; secret: string }> {
-    // No name or generated password has a space, but one often comes along when they are copied from a terminal.
-    const [username, password] = [credentials.username.trim(), credentials.password.trim()];
-    const user = await this.users.find(username);
-    this.throttle.admit(address, performance.now());
-    if (!(await verifyPassword(password, user?.password)) || !user) {
-      throw new ApiProblem('unauthenticated', 'The user name or the password is wrong.');
+  async byLogin(secret: string, address: string): Promise<Caller> {
+    const loginId = idOfSecret(secret);
+    const login = (await this.accounts.logins.find(loginId))?.value;
+    const user = login && (await this.accounts.cachedUser(login.username));
+    if (!login || !user || user.disabled || user.loginEpoch !== login.loginEpoch || login.expiresAt <= Date.now()) {
+      throw new ApiProblem('unauthenticated', 'This login has ended. Log in again.');
     }
-    this.throttle.forgive(address);
-    return { identity: identityOf(username, user.role), secret: await this.logins.begin(username, user.role, address) };
+    return new Caller(user.username, grantsOfUser(user), { method: login.method, loginId }, address);
   }
 
-  async logOut({ loginId, username, address }: Caller): Promise<void> {
-    if (loginId) await this.logins.end(loginId, username, address);
-  }
-
-  /** For a stream, which outlasts the check at its start. */
-  async isStillIn({ loginId }: Caller): Promise<boolean> {
-    return loginId === null || (await this.logins.find(loginId)) !== undefined;
+  private async byToken(secret: string, address: string): Promise<Caller> {
+    const { adminToken } = this.options;
+    if (adminToken && isSameSecret(secret, adminToken)) {
+      return new Caller(TOKEN_USER, ADMIN_GRANTS, { method: 'token', tokenName: null }, address);
+    }
+    const token = secret.startsWith(TOKEN_PREFIX) && (await this.accounts.tokens.find(idOfSecret(secret)))?.value;
+    if (!token) throw new ApiProblem('unauthenticated', 'The bearer token is wrong, or has been revoked.');
+    if (token.expiresAt !== null && Date.parse(token.expiresAt) <= Date.now()) {
+      throw new ApiProblem('unauthenticated', `The bearer token expired at ${token.expiresAt}. Make a new one.`);
+    }
+    let grants = ADMIN_GRANTS;
+    if (token.ownerUid !== null) {
+      const owner = await this.accounts.cachedUser(token.owner);
+      if (owner?.uid !== token.ownerUid || owner.disabled) {
+        throw new ApiProblem('unauthenticated', 'The owner of the bearer token has been disabled or deleted.');
+      }
+      grants = grantsOfUser(owner);
+    }
+    const proof = { method: 'token', tokenName: token.name } as const;
+    return new Caller(token.owner, token.grants ? commonGrants(token.grants, grants) : grants, proof, address);
   }
 }

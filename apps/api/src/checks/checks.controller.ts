@@ -6,12 +6,12 @@ import { Name } from '../services/names';
 import { ChecksService } from './checks.service';
 
 @Controller('services/:name/check')
-@Allow('services:write')
+@Allow('services:write', { app: 'name' })
 export class ChecksController {
   constructor(private readonly checks: ChecksService) {}
 
   @Get()
-  @Allow('services:read')
+  @Allow('services:read', { app: 'name' })
   @ApiOperation({ summary: "Read a service's health check" })
   @ApiOkResponse({ standardSchema: Check })
   get(@Param('name') name: string): Promise<Check> {

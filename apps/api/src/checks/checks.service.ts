@@ -2,20 +2,18 @@ import { Injectable } from '@nestjs/common';
 import { childPath, type NodeData } from '@quorate/client';
 import type { Check, CheckSettings } from '@quorate/contract';
 import { isDeepStrictEqual } from 'node:util';
+import { AuditedWriter, type Subject } from '../audit/audited-writer';
 import type { Caller } from '../auth/access';
 import { ApiProblem, shorten } from '../http/api-problem';
-import { Acls } from '../platform/acls';
 import { CHECKS_PATH } from '../platform/private-nodes';
 import { Registry } from '../services/registry';
-import { RegistryWriter, type Subject } from '../services/registry-writer';
 
 /** A check may be set before its service has an instance, and stays when the last one has left. */
 @Injectable()
 export class ChecksService {
   constructor(
-    private readonly acls: Acls,
     private readonly registry: Registry,
-    private readonly writer: RegistryWriter,
+    private readonly writer: AuditedWriter,
   ) {}
 
   async get(service: string): Promise<Check> {
@@ -55,7 +53,7 @@ export class ChecksService {
   }
 
   private subject(service: string): Subject {
-    return { path: childPath(CHECKS_PATH, service), target: service, acl: () => this.acls.of('private') };
+    return { path: childPath(CHECKS_PATH, service), target: service };
   }
 }
 

@@ -91,7 +91,7 @@ export class Publisher {
       releaseId: origin.id,
       set: Object.entries(request.set ?? {}),
       remove: request.remove,
-      acl: this.acls.of('config'),
+      acl: this.acls.at(base.state.path),
     });
     const comment = request.comment?.trim() || null;
     const time = inDoubt?.time ?? new Date().toISOString();

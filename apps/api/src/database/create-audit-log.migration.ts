@@ -9,7 +9,7 @@ export class CreateAuditLog implements MigrationInterface {
     const isPostgres = runner.dataSource.options.type === 'postgres';
     const counter = isPostgres ? 'bigint GENERATED ALWAYS AS IDENTITY' : 'integer';
     for (const statement of [
-      `CREATE TABLE database_identity (id text PRIMARY KEY)`,
+      `CREATE TABLE database_identity (id text PRIMARY KEY, moved_to text)`,
       `INSERT INTO database_identity (id) VALUES ('${randomUUID()}')`,
       `CREATE TABLE audit (
          sequence ${counter} PRIMARY KEY,
@@ -17,9 +17,12 @@ export class CreateAuditLog implements MigrationInterface {
          tree_id text NOT NULL,
          time text NOT NULL,
          actor text,
+         token text,
          client_address text,
          action text NOT NULL,
          target text NOT NULL,
+         app text,
+         profile text,
          revision integer,
          comment text,
          summary text NOT NULL,
@@ -29,6 +32,7 @@ export class CreateAuditLog implements MigrationInterface {
       `CREATE INDEX audit_by_actor ON audit (actor ${isPostgres ? 'NULLS FIRST' : ''}, time, sequence)`,
       `CREATE INDEX audit_by_action ON audit (action, time, sequence)`,
       `CREATE INDEX audit_by_target ON audit (target, time, sequence)`,
+      `CREATE INDEX audit_by_app ON audit (app, time, sequence)`,
       `CREATE INDEX audit_by_revision ON audit (tree_id, target, revision, sequence)`,
       `CREATE TABLE audit_changes (id text PRIMARY KEY, changes text NOT NULL)`,
       `CREATE TABLE config_checkpoint (

@@ -19,6 +19,15 @@ const POSTGRES_TIMEOUT_MS = 10_000;
 /** Any number will do, as long as every copy of the API takes the same one. */
 const POSTGRES_MIGRATION_LOCK = 0x71756f72;
 
+interface DatabaseIdentity {
+  id: string;
+  moved_to: string | null;
+}
+
+export function sqliteFileIn(dataDir: string): string {
+  return join(dataDir, 'quorate.db');
+}
+
 /**
  * The SQL database, migrated. On SQLite all callers share one connection, where a rollback would also undo the
  * writes of others. So nothing opens a transaction after start-up: each write is one statement, safe to repeat.
@@ -37,10 +46,14 @@ export class Database {
     this.reader = kind === 'sqlite' ? new SqliteReader(location) : undefined;
   }
 
-  static async open(options: Pick<ApiOptions, 'database' | 'dataDir'>): Promise<Database> {
+  static async open(
+    options: Pick<ApiOptions, 'database' | 'dataDir'>,
+    { evenIfMoved = false } = {},
+  ): Promise<Database> {
     const { database: url, dataDir } = options;
-    const location = url ? postgresLocation(url) : join(dataDir, 'quorate.db');
+    const location = url ? postgresLocation(url) : sqliteFileIn(dataDir);
     let source: DataSource | undefined;
+    let movedTo: string | null = null;
     try {
       source = new DataSource({
         ...(url ? await postgres(url) : await sqlite(location)),
@@ -49,12 +62,18 @@ export class Database {
       });
       await source.initialize();
       await migrate(source);
-      const [{ id }] = await source.query<{ id: string }[]>('SELECT id FROM database_identity');
+      const [{ id, moved_to }] = await source.query<DatabaseIdentity[]>('SELECT * FROM database_identity');
+      movedTo = evenIfMoved ? null : moved_to;
+      if (movedTo !== null) throw new Error(`its history has been moved to ${movedTo}`);
       return new Database(source, url ? 'postgres' : 'sqlite', location, id);
     } catch (error) {
       if (source?.isInitialized) await source.destroy();
       const { message, code } = error as NodeJS.ErrnoException;
-      const cure = url ? 'Check that it runs, and check --database.' : 'Check the file, or restore it from a backup.';
+      const cure = movedTo
+        ? 'Give that with --database.'
+        : url
+          ? 'Check that it runs, and check --database.'
+          : 'Check the file, or restore it from a backup.';
       throw new Error(`Cannot use the database ${location} (${message || code}). ${cure}`, { cause: error });
     }
   }

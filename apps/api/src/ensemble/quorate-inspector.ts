@@ -13,7 +13,7 @@ export class QuorateInspector implements Inspector {
     const { members } = await this.read<MembersReport>(MEMBERS_PATH);
     return members.map(({ id, address, role, epoch, zxid }) => {
       const position = role === 'unreachable' ? { epoch: null, zxid: null } : { epoch, zxid };
-      return { id: String(id), address, role, ...position };
+      return { id: String(id), address, role, ...position, lag: null };
     });
   }
 

@@ -77,6 +77,7 @@ export function parseSrvr(address: string, answer: string | null): Member {
     role: mode.data ?? (answer ? 'looking' : 'unreachable'),
     epoch: zxid === null ? null : epochOf(Number(zxid)),
     zxid,
+    lag: null,
   };
 }
 

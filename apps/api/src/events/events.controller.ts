@@ -1,26 +1,19 @@
-import { Controller, Get, Res, type OnModuleDestroy } from '@nestjs/common';
+import { Controller, Get, Req, Res, type OnModuleDestroy } from '@nestjs/common';
 import { ApiOkResponse, ApiOperation, ApiProduces } from '@nestjs/swagger';
-import { LiveEvent, type Permission } from '@quorate/contract';
-import type { FastifyReply } from 'fastify';
+import { LiveEvent } from '@quorate/contract';
+import type { FastifyReply, FastifyRequest } from 'fastify';
 import { PassThrough } from 'node:stream';
-import { Allow, CurrentCaller, type Caller } from '../auth/access';
+import { Allow } from '../auth/access';
 import { AuthService } from '../auth/auth.service';
+import { ApiProblem } from '../http/api-problem';
 import { EnsembleLink } from '../platform/ensemble-link';
+import { eventFor } from './event-filter';
 import { LiveEvents } from './live-events';
 
 const HEARTBEAT_MS = 15_000;
 const RECONNECT_MS = 1000;
 /** A reader that falls this far behind is dropped. It reads everything again when it comes back. */
 const MAX_UNSENT_BYTES = 1024 * 1024;
-
-const PERMISSION_OF: Record<Exclude<LiveEvent['topic'], 'status'>, Permission> = {
-  services: 'services:read',
-  timeline: 'services:read',
-  config: 'config:read',
-  audit: 'audit:read',
-  sessions: 'ensemble:read',
-  ensemble: 'ensemble:read',
-};
 
 @Controller('events')
 export class EventsController implements OnModuleDestroy {
@@ -37,15 +30,21 @@ export class EventsController implements OnModuleDestroy {
   @ApiOperation({ summary: 'Follow changes, as server-sent events' })
   @ApiProduces('text/event-stream')
   @ApiOkResponse({ standardSchema: LiveEvent })
-  follow(@CurrentCaller() caller: Caller, @Res() reply: FastifyReply): void {
+  follow(@Req() request: FastifyRequest, @Res() reply: FastifyReply): void {
     const stream = new PassThrough();
+    // A stream outlasts the check at its start, so each event is checked against the caller's roles as they are then.
     const send = async (event: LiveEvent): Promise<void> => {
-      if (event.topic !== 'status' && !caller.permissions.includes(PERMISSION_OF[event.topic])) return;
-      const allowed = await this.auth.isStillIn(caller).catch(() => event.topic === 'status');
-      if (!stream.writable) return;
-      if (!allowed) stream.end();
-      else if (stream.writableLength > MAX_UNSENT_BYTES) reply.raw.destroy();
-      else stream.write(`data: ${JSON.stringify(event)}\n\n`);
+      let visible: LiveEvent | null;
+      try {
+        visible = eventFor(await this.auth.authenticate(request), event);
+      } catch (error) {
+        const isOutage = error instanceof ApiProblem && error.code === 'unavailable';
+        if (!isOutage || event.topic !== 'status') return void stream.end();
+        visible = event;
+      }
+      if (!visible || !stream.writable) return;
+      if (stream.writableLength > MAX_UNSENT_BYTES) reply.raw.destroy();
+      else stream.write(`data: ${JSON.stringify(visible)}\n\n`);
     };
     const sendStatus = (): void => void send({ topic: 'status', connected: this.link.isConnected });
 

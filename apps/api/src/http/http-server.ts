@@ -10,6 +10,7 @@ import type { ApiOptions } from '../options';
 import { ApiProblem } from './api-problem';
 import { acceptOnlyJson, MAX_BODY_BYTES } from './json-body';
 import { ProblemFilter, sendProblem } from './problem.filter';
+import { publicOrigin } from './public-url';
 import { SchemaPipe } from './schema.pipe';
 import { serveConsole, serveOpenApi } from './static-files';
 
@@ -35,6 +36,8 @@ const CONTENT_SECURITY_POLICY = {
 /** The application, with all that applies to every route. */
 export async function createHttpServer(root: DynamicModule, options: ApiOptions): Promise<NestFastifyApplication> {
   const adapter = new FastifyAdapter({
+    ...(options.https && { https: options.https }),
+    trustProxy: options.trustedProxies?.length ? options.trustedProxies : false,
     bodyLimit: MAX_BODY_BYTES,
     requestTimeout: REQUEST_TIMEOUT_MS,
     routerOptions: { maxParamLength: MAX_PARAMETER_LENGTH },
@@ -46,13 +49,13 @@ export async function createHttpServer(root: DynamicModule, options: ApiOptions)
     bodyParser: false,
     abortOnError: false,
   });
-  app.setGlobalPrefix(API_ROOT, { exclude: ['healthz', 'readyz'] });
+  app.setGlobalPrefix(API_ROOT, { exclude: ['healthz', 'readyz', 'metrics'] });
   app.useGlobalPipes(new SchemaPipe());
   app.useGlobalFilters(new ProblemFilter(options.log));
-  app.enableCsrfProtection();
+  app.enableCsrfProtection({ trustedOrigins: options.publicUrl ? [publicOrigin(options.publicUrl)] : [] });
   app.useSecurityHeaders({
     contentSecurityPolicy: { useDefaults: false, directives: CONTENT_SECURITY_POLICY },
-    // It speaks plain HTTP. Whether a whole domain is HTTPS only is for the proxy in front to say.
+    // It would bind every port of the host, and so is for whoever owns that name to say.
     strictTransportSecurity: false,
     xFrameOptions: { action: 'deny' },
   });
@@ -75,15 +78,18 @@ const LISTEN_FAULTS: Record<string, string | undefined> = {
   EADDRNOTAVAIL: 'this machine has no such address. Choose another with --http-host',
 };
 
-/** Gives the console's URL. */
-export async function listen(app: NestFastifyApplication, { httpHost, httpPort }: ApiOptions): Promise<string> {
+export async function listen(
+  app: NestFastifyApplication,
+  { httpHost, httpPort, https }: ApiOptions,
+): Promise<{ url: string; port: number }> {
   await app.init();
   await app.listen(httpPort, httpHost).catch((error: NodeJS.ErrnoException) => {
     const fault = LISTEN_FAULTS[error.code ?? ''] ?? `${error.message}. Check --http-host and --http-port`;
     throw new Error(`Cannot serve HTTP on ${formatAddress({ host: httpHost, port: httpPort })}: ${fault}.`);
   });
   const { port } = app.getHttpServer().address() as AddressInfo;
-  return `http://${formatAddress({ host: ['0.0.0.0', '::'].includes(httpHost) ? '127.0.0.1' : httpHost, port })}`;
+  const host = ['0.0.0.0', '::'].includes(httpHost) ? '127.0.0.1' : httpHost;
+  return { url: `${https ? 'https' : 'http'}://${formatAddress({ host, port })}`, port };
 }
 
 export async function closeHttpServer(app: NestFastifyApplication): Promise<void> {

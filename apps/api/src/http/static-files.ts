@@ -25,7 +25,7 @@ export function serveOpenApi(app: NestFastifyApplication, assetsDir: string, ver
     .setTitle('Quorate')
     .setDescription('The management API of a service registry and config center')
     .setVersion(version)
-    .addBearerAuth({ type: 'http', scheme: 'bearer', bearerFormat: 'QUORATE_ADMIN_TOKEN' })
+    .addBearerAuth({ type: 'http', scheme: 'bearer', description: 'An API token, or QUORATE_ADMIN_TOKEN' })
     .addGlobalResponse({
       status: 'default',
       description: 'A failure, as RFC 9457 problem details',

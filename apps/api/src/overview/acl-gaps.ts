@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Permission, type Acl } from '@quorate/client';
 import { CONFIG_ROOT, contextPath, OVERRIDES_ROOT, SECRETS_ROOT, SERVICES_ROOT } from '@quorate/sdk';
 import { ContextCache } from '../config/context-cache';
-import { Acls, worldPermissions, type NodeKind } from '../platform/acls';
+import { Acls, worldPermissions } from '../platform/acls';
 import { EnsembleLink } from '../platform/ensemble-link';
 import { ignoring } from '../platform/private-nodes';
 import { Registry } from '../services/registry';
@@ -31,16 +31,15 @@ export class AclGaps {
       ]),
     );
     const denied = [...this.contexts.denied, ...this.registry.denied];
-    const cure = (target: string, kind: NodeKind): string =>
-      `To close it, run in zkCli.sh: setAcl ${target} ${aclText(this.acls.of(kind))}`;
+    const cure = (path: string, flags = ''): string =>
+      `To close it, run in zkCli.sh: setAcl ${flags}${quoted(path)} ${aclText(this.acls.at(path))}`;
     return [
       services.length > 0 &&
-        `Anyone who reaches the ensemble may register below ${SERVICES_ROOT}. ${cure(SERVICES_ROOT, 'folder')}`,
+        `Anyone who reaches the ensemble may register below ${SERVICES_ROOT}. ${cure(SERVICES_ROOT)}`,
       config.length > 0 &&
         `Anyone who reaches the ensemble may change ${listOf(config)}, while keys that Quorate adds can be read ` +
-          `only from the trusted networks. ${cure(`-R ${quoted(config[0])}`, 'config')}`,
-      secrets.length > 0 &&
-        `${SECRETS_ROOT} is open to anyone who reaches the ensemble. ${cure(SECRETS_ROOT, 'private')}`,
+          `only from the trusted networks. ${cure(config[0], '-R ')}`,
+      secrets.length > 0 && `${SECRETS_ROOT} is open to anyone who reaches the ensemble. ${cure(SECRETS_ROOT)}`,
       // Without the admin permission on a znode, a digest in its ACL is shown with an "x" for its hash.
       readers.some(({ scheme, id }) => scheme === 'digest' && id.endsWith(':x')) &&
         `Subscribers that log in cannot see drains and failed checks, because the platform may not copy their digests ` +
@@ -56,7 +55,7 @@ export class AclGaps {
 
   private async openAmong(paths: string[], permissions: number): Promise<string[]> {
     const acls = await Promise.all(paths.map((path) => this.aclOf(path)));
-    return paths.filter((_, index) => worldPermissions(acls[index]) & permissions);
+    return paths.filter((path, index) => !this.acls.isGoverned(path) && worldPermissions(acls[index]) & permissions);
   }
 }
 

@@ -29,9 +29,9 @@ export class OverviewService {
     return {
       engine: this.inspector.engine,
       database: this.database.kind,
-      trustedNetworks: [...this.acls.trustedNetworks],
+      trustedNetworks: this.acls.rules.networks,
       serviceCount: services.size,
-      instances: this.registry.counts,
+      instances: this.registry.countsOf(null),
       suspectMarks: this.inspector.engine === 'quorate',
       troubledServiceCount: troubled.length,
       troubledServices: pageOf(troubled, WORST_SERVICES, () => []).items,

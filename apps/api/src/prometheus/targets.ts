@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Instance, Service, TargetGroup, TargetQuery } from '@quorate/contract';
 import { SERVICES_ROOT } from '@quorate/sdk';
+import type { Caller } from '../auth/access';
 import { ApiProblem } from '../http/api-problem';
 import { endpointOf } from '../services/instance-row';
 import { Registry } from '../services/registry';
@@ -16,7 +17,7 @@ export class Targets {
 
   constructor(private readonly registry: Registry) {}
 
-  async asJson({ service }: TargetQuery): Promise<Buffer> {
+  async asJson(caller: Caller, { service }: TargetQuery): Promise<Buffer> {
     await this.registry.current();
     // Prometheus keeps its targets after an error, and drops them all for an empty list.
     if (this.registry.denied.has(SERVICES_ROOT)) {
@@ -27,7 +28,7 @@ export class Targets {
     }
     const wanted = service === undefined ? undefined : new Set([service].flat());
     const parts = this.registry.inOrder
-      .filter(({ name }) => wanted?.has(name) ?? true)
+      .filter(({ name }) => caller.mayReadService(name) && (wanted?.has(name) ?? true))
       .map((entry) => this.encode(entry))
       .filter(({ length }) => length > 0);
     return Buffer.concat([OPEN, ...parts.flatMap((part, index) => (index === 0 ? [part] : [COMMA, part])), CLOSE]);

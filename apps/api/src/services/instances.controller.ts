@@ -19,7 +19,7 @@ import { PersistentInstances } from './persistent-instances.service';
 import { ServicesService } from './services.service';
 
 @Controller()
-@Allow('services:read')
+@Allow('services:read', { app: 'name' })
 export class InstancesController {
   constructor(
     private readonly services: ServicesService,
@@ -28,10 +28,14 @@ export class InstancesController {
   ) {}
 
   @Get('instances')
+  @Allow('services:read', 'handler')
   @ApiOperation({ summary: 'Search the instances of all services' })
   @AnswersPage(InstanceMatch)
-  search(@Query({ schema: InstanceSearch }) query: InstanceSearch): Promise<Page<InstanceMatch>> {
-    return this.services.search(query);
+  search(
+    @CurrentCaller() caller: Caller,
+    @Query({ schema: InstanceSearch }) query: InstanceSearch,
+  ): Promise<Page<InstanceMatch>> {
+    return this.services.search(caller, query);
   }
 
   @Get('services/:name/instances')
@@ -49,7 +53,7 @@ export class InstancesController {
   }
 
   @Post('services/:name/instances')
-  @Allow('services:write')
+  @Allow('services:write', { app: 'name' })
   @ApiOperation({ summary: 'Add a persistent instance' })
   @ApiCreatedResponse({ standardSchema: Instance })
   add(
@@ -61,7 +65,7 @@ export class InstancesController {
   }
 
   @Put('services/:name/instances/:id')
-  @Allow('services:write')
+  @Allow('services:write', { app: 'name' })
   @ApiOperation({ summary: "Replace a persistent instance's address, port and metadata" })
   @ApiOkResponse({ standardSchema: Instance })
   edit(
@@ -74,7 +78,7 @@ export class InstancesController {
   }
 
   @Delete('services/:name/instances/:id')
-  @Allow('services:write')
+  @Allow('services:write', { app: 'name' })
   @HttpCode(204)
   @ApiOperation({ summary: 'Remove a persistent instance' })
   remove(@CurrentCaller() caller: Caller, @Param('name') name: string, @Param('id') id: string): Promise<void> {
@@ -92,7 +96,7 @@ export class InstancesController {
   }
 
   @Patch('services/:name/overrides/:id')
-  @Allow('services:write')
+  @Allow('services:write', { app: 'name' })
   @HttpCode(204)
   @ApiOperation({ summary: 'Drain an instance, lift its drain, or set its weight' })
   override(

@@ -1,13 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import type { Override, OverrideChange, OverrideQuery } from '@quorate/contract';
-import { encodeOverride, overridePath, OVERRIDES_ROOT, parseOverride } from '@quorate/sdk';
+import { encodeOverride, overridePath, parseOverride } from '@quorate/sdk';
+import { AuditedWriter, type Edit } from '../audit/audited-writer';
 import type { Caller } from '../auth/access';
 import { pageOf, type Page } from '../http/paging';
-import { aclOf } from '../platform/acls';
-import { EnsembleLink } from '../platform/ensemble-link';
 import { overrideOf } from './instance-row';
 import { Registry } from './registry';
-import { RegistryWriter, type Edit } from './registry-writer';
 import { noSuchInstance } from './services.service';
 
 type Setting = Pick<Override, 'drained' | 'weight'>;
@@ -16,9 +14,8 @@ type Setting = Pick<Override, 'drained' | 'weight'>;
 @Injectable()
 export class OverridesService {
   constructor(
-    private readonly link: EnsembleLink,
     private readonly registry: Registry,
-    private readonly writer: RegistryWriter,
+    private readonly writer: AuditedWriter,
   ) {}
 
   async list(service: string, query: OverrideQuery): Promise<Page<Override>> {
@@ -34,11 +31,7 @@ export class OverridesService {
     const entry = (await this.registry.current()).get(service);
     // A mistyped id must not pass for a drain.
     if (!entry?.rows.has(id) && !entry?.view?.overrides.has(id)) throw noSuchInstance(service, id);
-    const subject = {
-      path: overridePath(service, id),
-      target: `${service}/${id}`,
-      acl: () => aclOf(this.link.client, OVERRIDES_ROOT),
-    };
+    const subject = { path: overridePath(service, id), target: `${service}/${id}` };
     await this.writer.change(caller, subject, (node) => {
       const stored = node && parseOverride(node);
       const before: Setting = { drained: stored?.drained ?? false, weight: stored?.weight ?? null };

@@ -9,13 +9,13 @@ import {
   parseInstance,
   SERVICES_ROOT,
 } from '@quorate/sdk';
+import { AuditedWriter, type Edit, type Subject } from '../audit/audited-writer';
 import type { Caller } from '../auth/access';
 import { ApiProblem, shorten } from '../http/api-problem';
 import { aclOf, Acls } from '../platform/acls';
 import { EnsembleLink } from '../platform/ensemble-link';
 import { endpointOf } from './instance-row';
 import { Registry } from './registry';
-import { RegistryWriter, type Edit, type Subject } from './registry-writer';
 import { noSuchInstance, ServicesService } from './services.service';
 
 /** Every consumer reads every instance, so a registration has to stay small. */
@@ -29,7 +29,7 @@ export class PersistentInstances {
     private readonly acls: Acls,
     private readonly registry: Registry,
     private readonly services: ServicesService,
-    private readonly writer: RegistryWriter,
+    private readonly writer: AuditedWriter,
   ) {}
 
   async add(caller: Caller, service: string, { id: givenId, ...fields }: NewInstance): Promise<Instance> {
@@ -91,13 +91,13 @@ export class PersistentInstances {
   }
 
   private subject(service: string, id: string, path = instancePath(service, id)): Subject {
-    return { path, target: `${service}/${id}`, acl: () => this.newAcl() };
+    return { path, target: `${service}/${id}`, acl: () => this.newAcl(path) };
   }
 
   /** In a registry that others set up, whoever may use its root may use this instance. */
-  private async newAcl(): Promise<Acl[]> {
+  private async newAcl(path: string): Promise<Acl[]> {
     const root = await aclOf(this.link.client, SERVICES_ROOT);
-    return this.acls.isOwn(root) ? this.acls.of('registration') : [...this.acls.of('private'), ...root];
+    return this.acls.isOwn(root) ? this.acls.at(path) : [...this.acls.of('private'), ...root];
   }
 }
 

@@ -1,7 +1,7 @@
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
-import { TreeCache, type TreeChange } from '@quorate/client';
+import { parentPath, TreeCache, type TreeChange } from '@quorate/client';
 import type { Check, InstanceCounts } from '@quorate/contract';
-import { RegistryView, type RegistryUpdate } from '@quorate/sdk';
+import { RegistryView, SERVICES_ROOT, type RegistryUpdate } from '@quorate/sdk';
 import { LiveEvents } from '../events/live-events';
 import { compareText } from '../http/paging';
 import { EnsembleLink } from '../platform/ensemble-link';
@@ -67,10 +67,11 @@ export class Registry implements OnModuleInit, OnModuleDestroy {
     return (this.sorted ??= [...this.entries.values()].sort((a, b) => compareText(a.name, b.name)));
   }
 
-  /** Of all services together, as last seen. */
-  get counts(): InstanceCounts {
+  /** Of these services together, or of all, as last seen. */
+  countsOf(names: readonly string[] | null): InstanceCounts {
     const counts = { ...NO_INSTANCES };
-    for (const { summary } of this.entries.values()) for (const count of COUNTS) counts[count] += summary[count];
+    const entries = names?.flatMap((name) => this.entries.get(name) ?? []) ?? this.entries.values();
+    for (const { summary } of entries) for (const count of COUNTS) counts[count] += summary[count];
     return counts;
   }
 
@@ -93,7 +94,8 @@ export class Registry implements OnModuleInit, OnModuleDestroy {
 
   private apply({ services, znodes, afterGap }: RegistryUpdate): void {
     for (const { path, before, after } of znodes) {
-      if (after?.stat.aversion === 0 && after.stat.czxid !== before?.stat.czxid) this.fence.consider(path);
+      const isNew = after?.stat.aversion === 0 && after.stat.czxid !== before?.stat.czxid;
+      if (isNew || (!after && parentPath(path) === SERVICES_ROOT)) this.fence.consider(path);
     }
     const stats = new Map(znodes.map(({ path, after }) => [path, after?.stat]));
     for (const change of services) {

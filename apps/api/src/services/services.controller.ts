@@ -1,20 +1,21 @@
 import { Controller, Get, Param, Query } from '@nestjs/common';
 import { ApiOkResponse, ApiOperation } from '@nestjs/swagger';
 import { Consumer, ConsumerQuery, Service, ServiceQuery } from '@quorate/contract';
-import { Allow } from '../auth/access';
+import { Allow, CurrentCaller, type Caller } from '../auth/access';
 import { AnswersPage, type Page } from '../http/paging';
 import { ServicesService } from './services.service';
 
 @Controller('services')
-@Allow('services:read')
+@Allow('services:read', { app: 'name' })
 export class ServicesController {
   constructor(private readonly services: ServicesService) {}
 
   @Get()
+  @Allow('services:read', 'handler')
   @ApiOperation({ summary: 'List services, with their instances counted by status' })
   @AnswersPage(Service)
-  list(@Query({ schema: ServiceQuery }) query: ServiceQuery): Promise<Page<Service>> {
-    return this.services.list(query);
+  list(@CurrentCaller() caller: Caller, @Query({ schema: ServiceQuery }) query: ServiceQuery): Promise<Page<Service>> {
+    return this.services.list(caller, query);
   }
 
   @Get(':name')

@@ -5,7 +5,6 @@ import { OverridesService } from './overrides.service';
 import { PersistentInstances } from './persistent-instances.service';
 import { RegistrationFence } from './registration-fence';
 import { Registry } from './registry';
-import { RegistryWriter } from './registry-writer';
 import { Rewriter } from './rewriter';
 import { ServicesController } from './services.controller';
 import { ServicesService } from './services.service';
@@ -13,15 +12,7 @@ import { ServicesService } from './services.service';
 @Module({
   imports: [AuditModule],
   controllers: [InstancesController, ServicesController],
-  providers: [
-    OverridesService,
-    PersistentInstances,
-    RegistrationFence,
-    Registry,
-    RegistryWriter,
-    Rewriter,
-    ServicesService,
-  ],
-  exports: [Registry, RegistryWriter],
+  providers: [OverridesService, PersistentInstances, RegistrationFence, Registry, Rewriter, ServicesService],
+  exports: [Registry],
 })
 export class ServicesModule {}

@@ -10,6 +10,7 @@ import type {
   ServiceQuery,
 } from '@quorate/contract';
 import { DUBBO_ROOT } from '@quorate/sdk';
+import type { Caller } from '../auth/access';
 import { ApiProblem, shorten } from '../http/api-problem';
 import { pageOf, type Page } from '../http/paging';
 import { iso } from './instance-row';
@@ -25,10 +26,12 @@ export function noSuchInstance(service: string, id: string): ApiProblem {
 export class ServicesService {
   constructor(private readonly registry: Registry) {}
 
-  async list({ status, troubled, ...query }: ServiceQuery): Promise<Page<Service>> {
+  async list(caller: Caller, { status, troubled, ...query }: ServiceQuery): Promise<Page<Service>> {
     const services = Array.from((await this.registry.current()).values(), ({ summary }) => summary);
     const isWanted = (service: Service): boolean =>
-      (!status || service[status] > 0) && (troubled === undefined || troubled === service.trouble > 0);
+      caller.mayReadService(service.name) &&
+      (!status || service[status] > 0) &&
+      (troubled === undefined || troubled === service.trouble > 0);
     return pageOf(services.filter(isWanted), query, ({ name }) => [name]);
   }
 
@@ -54,9 +57,12 @@ export class ServicesService {
     return row.instance;
   }
 
-  async search(query: InstanceSearch): Promise<Page<InstanceMatch>> {
+  async search(caller: Caller, query: InstanceSearch): Promise<Page<InstanceMatch>> {
     await this.registry.current();
-    return searchInstances(this.registry.inOrder, query);
+    return searchInstances(
+      this.registry.inOrder.filter(({ name }) => caller.mayReadService(name)),
+      query,
+    );
   }
 
   async listConsumers(service: string, query: ConsumerQuery): Promise<Page<Consumer>> {

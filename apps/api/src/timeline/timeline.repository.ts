@@ -72,8 +72,8 @@ export class TimelineRepository {
     }
   }
 
-  async list(query: TimelineQuery): Promise<Page<TimelineEvent>> {
-    const rows = this.rows(query);
+  async list(query: TimelineQuery, services: string[] | null = null): Promise<Page<TimelineEvent>> {
+    const rows = this.rows(query, services);
     if (query.since) rows.andWhere('event.time >= :since', { since: Date.parse(query.since) });
     if (query.until) rows.andWhere('event.time < :until', { until: Date.parse(query.until) });
     const { items, total } = await pageOfRows<TimelineEvent>(this.database, rows, FIELDS, query, ['time', 'sequence']);
@@ -81,8 +81,8 @@ export class TimelineRepository {
   }
 
   /** Bucket 0 begins at `start`. */
-  async tallies(service: string | undefined, start: number, bucketMs: number): Promise<Tally[]> {
-    const query = this.rows({ service })
+  async tallies(services: string[] | null, start: number, bucketMs: number): Promise<Tally[]> {
+    const query = this.rows({}, services)
       .select(`(event.time - ${start}) / ${bucketMs}`, 'bucket')
       .addSelect('event.from', 'from')
       .addSelect('event.to', 'to')
@@ -119,8 +119,10 @@ export class TimelineRepository {
 
   private rows(
     filter: Pick<TimelineQuery, 'service' | 'instanceId' | 'kind' | 'cause'>,
+    services: string[] | null = null,
   ): SelectQueryBuilder<TimelineEntity> {
     const rows = this.database.source.createQueryBuilder(TimelineEntity, 'event').where({ treeId: this.treeId });
+    if (services) rows.andWhere({ service: In(services.map(storable)) });
     for (const field of ['service', 'instanceId', 'kind', 'cause'] as const) {
       const value = filter[field];
       if (value !== undefined) rows.andWhere(`event.${field} = :${field}`, { [field]: storable(value) });

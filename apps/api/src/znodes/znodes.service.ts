@@ -34,6 +34,8 @@ export class ZnodesService {
       return {
         id: path,
         path,
+        type: stat ? (stat.ephemeralOwner === 0n ? 'persistent' : 'ephemeral') : null,
+        readOnly: null,
         data: node ? dataOf(node.data) : null,
         withheld: node ? null : reason,
         stat: stat ? statOf(stat) : null,
@@ -92,6 +94,8 @@ function entryOf({ scheme, id, perms }: Acl): AclEntry {
   return {
     scheme,
     id: scheme === 'digest' ? id.split(':')[0] : id,
+    ref: null,
+    platform: false,
     permissions: PERMISSION_BITS.filter(([, bit]) => perms & bit).map(([name]) => name),
   };
 }

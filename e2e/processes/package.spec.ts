@@ -1,5 +1,5 @@
-import { cpSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { connect } from '@quorate/client';
 import { built, tempDir } from '../support/files';
 import { run, startNode } from '../support/processes';
@@ -43,6 +43,29 @@ it('runs the SDK and the client from CommonJS with no other package, and lets th
   });
   const env = { QUORATE_CONNECT: (await server()).connectString };
   expect(await run(process.execPath, ['main.cjs'], { cwd, env })).toMatchObject({ code: 0, stdout: 'true 1 true\n' });
+});
+
+it('loads neither the server nor Nest nor TypeORM with the SDK', () => {
+  const files = new Set([built('sdk.js')]);
+  const sources: string[] = [];
+  for (const file of files) {
+    const code = readFileSync(file, 'utf8');
+    for (const [, path] of code.matchAll(/^(?:import|} from|import .* from) "(\..+)";$/gm))
+      files.add(join(dirname(file), path));
+    sources.push(
+      ...Array.from(
+        code.matchAll(/^\/\/ \S*?((?:libs|apps|node_modules)\/[^/]+)\/\S+\.[cm]?[jt]s$/gm),
+        ([, name]) => name,
+      ),
+    );
+  }
+  expect([...new Set(sources)].sort()).toEqual([
+    'libs/client',
+    'libs/host',
+    'libs/protocol',
+    'libs/sdk',
+    'node_modules/lossless-json',
+  ]);
 });
 
 it('has types for every entry point', async () => {

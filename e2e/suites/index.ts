@@ -8,6 +8,8 @@ import { describeRecipes } from './recipes';
 import { describeConfig } from './sdk-config';
 import { describeLastGoodList } from './sdk-last-good-list';
 import { describeRegistry } from './sdk-registry';
+import { describeRollout } from './sdk-rollout';
+import { describeSecrets } from './sdk-secrets';
 import { describeStatuses } from './sdk-statuses';
 
 /** The client and the SDK must behave the same on either kind of server, so one set of tests runs on both. */
@@ -21,5 +23,7 @@ export function describeClientAndSdk(start: () => Promise<TestServer>) {
   describeStatuses(harness);
   describeLastGoodList(harness);
   describeConfig(harness);
+  describeSecrets(harness);
+  describeRollout(harness);
   describeExample(harness);
 }

@@ -2,9 +2,12 @@
 import { once } from 'node:events';
 import { type AddressInfo, connect, createServer } from 'node:net';
 import { setTimeout as pause } from 'node:timers/promises';
+import { TreeCache } from '@quorate/client';
 import { DEFAULT_MAX_FRAME_BYTES, FrameDecoder, Xid } from '@quorate/protocol';
-import { Quorate } from '@quorate/sdk';
+import { ACKS_ROOT, ackStatus, type ConfigSchema, parseAck, Quorate } from '@quorate/sdk';
+import { z } from 'zod';
 import { type Platform, startPlatform } from '../support/platform';
+import { waitUntil } from '../support/wait';
 import type { Bench } from './harness/bench';
 import { Caller } from './harness/caller';
 import { addInstance, addService, configKeys } from './harness/fixtures';
@@ -26,11 +29,16 @@ async function publishKeys(caller: Caller, app: string, count: number): Promise<
   while (entries.length > 0) await caller.publish(app, () => Object.fromEntries(entries.splice(0, KEYS_PER_RELEASE)));
 }
 
-async function startUpMs({ connectString }: Platform, app: string, keys: number): Promise<number> {
+async function startUpMs(
+  { connectString }: Platform,
+  app: string,
+  keys: number,
+  schema?: ConfigSchema,
+): Promise<number> {
   const start = performance.now();
   const quorate = await Quorate.connect(connectString);
   const [config] = await Promise.all([
-    quorate.config({ app, profile: 'prod' }),
+    quorate.config({ app, profile: 'prod', schema }),
     quorate.register({ service: app, port: 80 }),
   ]);
   const ms = performance.now() - start;
@@ -51,6 +59,31 @@ async function releaseMs(platform: Platform, caller: Caller, app: string, listen
     await published;
     if (configs.some(({ current }) => current.get('group0.key0') !== value)) throw new Error('A listener is behind');
     return untilHeard;
+  });
+  await Promise.all(sdks.map((quorate) => quorate.close()));
+  return ms;
+}
+
+/** From the call that publishes until the tree shows that every listener has applied it. */
+async function acknowledgedMs(platform: Platform, caller: Caller, app: string, listeners: number, rounds: number) {
+  const sdks = await repeat(listeners, () => Quorate.connect(platform.connectString));
+  const [config] = await Promise.all(sdks.map((quorate) => quorate.config({ app })));
+  const applied = new Set<string>();
+  const target = { context: app, revision: config.current.revisions[app] };
+  await TreeCache.open(sdks[0].client, `${ACKS_ROOT}/${app}`, {
+    onChange(changes) {
+      for (const { path, after } of changes) {
+        const ack = after && parseAck(path, after);
+        if (ack && ackStatus(ack, target) === 'applied') applied.add(path);
+      }
+    },
+  });
+  const untilAll = () => waitUntil('all have acknowledged', () => applied.size === listeners);
+  await untilAll();
+  const ms = await medianOf(rounds, () => {
+    applied.clear();
+    target.revision++;
+    return elapsedMs(() => caller.publish(app, () => ({ 'group0.key0': crypto.randomUUID() })).then(untilAll));
   });
   await Promise.all(sdks.map((quorate) => quorate.close()));
   return ms;
@@ -126,6 +159,9 @@ export async function run(bench: Bench): Promise<void> {
       const ms = await medianOf(rounds, () => startUpMs(platform, `app-${keys}`, keys));
       bench.record(`${counted(keys)} keys`, ms, 'ms', keys <= 1000 ? 50 : undefined);
     }
+    const schema = z.record(z.string(), z.record(z.string(), z.string().min(1)));
+    const typedMs = await medianOf(rounds, () => startUpMs(platform, 'app-1000', 1000, schema));
+    bench.record('1,000 keys, through a schema', typedMs, 'ms', 50);
 
     bench.section('A release of one key through the HTTP API, until the last has it');
     await publishKeys(caller, 'app-100', 100);
@@ -134,6 +170,8 @@ export async function run(bench: Bench): Promise<void> {
     const listeners = bench.size(1000, 100);
     const ms = await releaseMs(platform, caller, 'app-100', listeners, rounds);
     bench.record(`${counted(listeners)} listeners, 100 keys`, ms, 'ms', 150);
+    const ackMs = await acknowledgedMs(platform, caller, 'app-100', listeners, 3);
+    bench.record(`${counted(listeners)} listeners, until all have acknowledged`, ackMs, 'ms');
 
     bench.section('Discovery');
     for (const count of bench.size([10, 5000], [10, 500])) await timeJoin(bench, platform, count, rounds);

@@ -27,6 +27,11 @@ it('does not guess what a dash means', () => {
   );
 });
 
+it('takes no empty file for a context without keys', () => {
+  expect(() => parseFiles([{ file: 'orders.yaml', content: '\n' }])).toThrow('orders.yaml: The file is empty');
+  expect(parseFiles([{ file: 'orders.yaml', content: '{}' }]).contexts.get('orders').values.size).toBe(0);
+});
+
 it('gathers files and their documents by context, and refuses a key that two of them set', () => {
   const files = [
     { file: 'orders.yaml', content: 'a: 1\n---\nspring.config.activate.on-profile: prod\na: 2' },

@@ -73,7 +73,8 @@ export function parseFiles(files: readonly ConfigFile[], known?: KnownNames): Pa
   const result: ParsedFiles = { contexts: new Map(), warnings: [] };
   files.forEach(({ file, content }, index) => {
     const { app, profile: named } = targets[index];
-    const { documents, warnings } = parseConfig(content, { file });
+    const { documents, isBlank, warnings } = parseConfig(content, { file });
+    if (isBlank) throw new ConfigTextError('The file is empty. If it is meant to be, put a comment or {} in it', file);
     result.warnings.push(...warnings);
     for (const { profile, values } of documents) {
       if (named !== null && profile !== null && profile !== named) {

@@ -67,6 +67,11 @@ describe('structure', () => {
     expect(read('properties', text)).toEqual({ 'a b:c': '中\t\\n', list: 'x, y', space: 'value ', bare: '' });
   });
 
+  it('keeps the quotes of a value in properties, and says so', () => {
+    const { values, warnings } = parseKeys('a="1"', { format: 'properties' });
+    expect([values.get('a'), warnings[0].reason]).toEqual(['"1"', expect.stringContaining('quotes are part')]);
+  });
+
   it('reads the forms of .env', () => {
     const text = `export A=1 # note\nB = two words \nC="x\\ny" # note\nD='$x\\n#'\nE="1\n2"\nF=\nG="say \\"hi\\""\nH=a=b`;
     const values = { A: '1', B: 'two words', C: 'x\ny', D: '$x\\n#', E: '1\n2', F: '', G: 'say "hi"', H: 'a=b' };
@@ -121,6 +126,9 @@ describe('a bad file (complaint 17)', () => {
     ['yaml', 'a: *hunter2', 'line 1, column 4: The alias has no anchor'],
     ['yaml', 'a: &a [*a]', 'line 1, column 8: The alias is within its own anchor'],
     ['yaml', 'a: {{ name }}', 'line 1, column 5: A key must be text'],
+    ['yaml', 'a:\n\u00a0\u00a0b: 1', 'line 2, column 1: The key starts or ends with a no-break space'],
+    ['properties', 'a\u00a0= 1', 'line 1, column 1: The key starts or ends with a no-break space'],
+    ['toml', 'a =\u00a01', 'line 1, column 4: Unexpected character. Column 4 holds a no-break space'],
     ['yaml', 'a=1', 'line 1, column 1: Expected keys with values'],
     ['yaml', 'spring.config.activate.on-profile: "!prod"', 'line 1, column 1: spring.config.activate.on-profile must'],
     ['json', '{"a": {"b": 1},\n "a": {"c": 2}}', 'line 2, column 2: Duplicate key "a"'],
@@ -180,7 +188,7 @@ describe.each(FORMATS)('export to %s, then import', (format) => {
 
   it('gives the same keys and values, whatever they are', () => {
     const marks = [
-      ...' \t\n\r\\"\'`#=:-!&*|>%@$,{}[]./\0\x7f\x85\u2028\ufeff\ufffd😀值n',
+      ...' \t\n\r\\"\'`#=:-!&*|>%@$,{}[]./\0\x7f\x85\xa0\u2028\ufeff\ufffd😀值n',
       '---',
       '<<',
       '\\u0000',

@@ -18,6 +18,8 @@ export interface ParseOptions {
 export interface ParsedConfig {
   /** At least one, and at most one for each profile. */
   readonly documents: ConfigDocument[];
+  /** Whether it holds nothing at all, as a failed export leaves it. */
+  readonly isBlank: boolean;
   readonly warnings: Problem[];
 }
 
@@ -42,7 +44,8 @@ function read(content: string | Uint8Array, { file, format }: ParseOptions): Sou
 /** Reads a file for import, by Spring profile. Throws a {@link ConfigTextError}. */
 export function parseConfig(content: string | Uint8Array, options: ParseOptions): ParsedConfig {
   const source = read(content, options);
-  return { documents: documentsByProfile(source), warnings: source.warnings };
+  if (source.isBlank) source.warn(0, 'The file is empty');
+  return { documents: documentsByProfile(source), isBlank: source.isBlank, warnings: source.warnings };
 }
 
 /** Reads the text of one context, as an editor holds it: one document, in which no key is special. */

@@ -70,6 +70,20 @@ export class Source {
     throw new ConfigTextError(reason, this.file, ...this.placeOf(at));
   }
 
+  /** A no-break space, as copied from a web page, looks like a space and is none to any parser. */
+  failSyntax(at: number, reason: string): never {
+    const lineStart = this.text.slice(0, at).lastIndexOf('\n') + 1;
+    const index = this.text.slice(lineStart).split('\n', 1)[0].indexOf('\u00a0');
+    const hint = index < 0 ? '' : `. Column ${index + 1} holds a no-break space, where a plain one may be meant`;
+    this.fail(at, reason + hint);
+  }
+
+  /** In an unquoted key it would pass for indentation, or for the space before "=", and give another key. */
+  checkKeySpelling(spelling: string, at: number): void {
+    if (!/^\u00a0|\u00a0$/.test(spelling)) return;
+    this.fail(at, 'The key starts or ends with a no-break space. Use a plain space');
+  }
+
   warn(at: number, reason: string): void {
     if (this.warnings.length < MAX_WARNINGS) this.warnings.push(problem(this.file, ...this.placeOf(at), reason));
   }
@@ -80,6 +94,10 @@ export class Source {
 
   checkDepth(depth: number, at: number): void {
     if (depth > LIMITS.depth) this.fail(at, `The nesting is deeper than the depth limit of ${LIMITS.depth} levels`);
+  }
+
+  get isBlank(): boolean {
+    return this.text.trim() === '';
   }
 
   startDocument(): void {

@@ -60,7 +60,7 @@ export function readJson(source: Source): void {
       },
       onError(code, at) {
         const name = printParseErrorCode(code);
-        source.fail(at, REASONS[name] ?? name.replace(/(?<=.)[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`));
+        source.failSyntax(at, REASONS[name] ?? name.replace(/(?<=.)[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`));
       },
     },
     { disallowComments: true, allowEmptyContent: true },

@@ -17,11 +17,14 @@ export function readProperties(source: Source): void {
     for (const { 1: malformed, index } of line.matchAll(ESCAPE)) {
       if (malformed) source.fail(start + index, 'Malformed \\uXXXX escape. Write a backslash as \\\\');
     }
+    source.checkKeySpelling(text.slice(start, node.range[1]), start);
+    if (/^"[^"]*"$/.test(node.value)) source.warn(start, `The quotes are part of the value of ${node.key}, as in Java`);
     source.add(node.key, node.value, start);
   }
 }
 
 export function writeProperties(pairs: readonly Pair[]): string {
   if (pairs.length === 0) return '';
-  return `${stringify(pairs, { keySep: '=', latin1: false, lineWidth: null }).replaceAll('\ufeff', '\\ufeff')}\n`;
+  const text = stringify(pairs, { keySep: '=', latin1: false, lineWidth: null });
+  return `${text.replaceAll('\ufeff', '\\ufeff').replaceAll('\u00a0', '\\u00a0')}\n`;
 }

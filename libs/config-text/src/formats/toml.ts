@@ -20,7 +20,7 @@ function parse(source: Source): AST.TOMLProgram {
     // The parser recurses, and runs out of stack thousands of levels past the limit.
     if (error instanceof RangeError) source.checkDepth(Infinity, Math.max(0, source.text.search(DEEP_LINE)));
     if (!(error instanceof ParseError)) throw error;
-    return source.fail(error.index, error.message.replace(/^Defining a key multiple times.*/, 'Duplicate key'));
+    return source.failSyntax(error.index, error.message.replace(/^Defining a key multiple times.*/, 'Duplicate key'));
   }
 }
 

@@ -43,7 +43,7 @@ export function readYaml(source: Source): void {
   const flattener = new Flattener(source);
   for (const document of new Composer(AS_TEXT).compose(tokensOf(source), true, source.text.length)) {
     const [error] = document.errors;
-    if (error !== undefined) source.fail(error.pos[0], error.message.replace(/: .*/s, ''));
+    if (error !== undefined) source.failSyntax(error.pos[0], error.message.replace(/: .*/s, ''));
     source.startDocument();
     flattener.addDocument(document);
   }
@@ -68,7 +68,7 @@ class Flattener {
   addDocument(document: Document.Parsed): void {
     const root = document.contents;
     if (root === null || (isScalar(root) && root.value === '')) return;
-    if (!isMap(root)) this.source.fail(startOf(root), 'Expected keys with values, such as "name: value"');
+    if (!isMap(root)) this.source.failSyntax(startOf(root), 'Expected keys with values, such as "name: value"');
     this.resolveAliases(document);
     this.add('', { node: root, at: 0, isMerged: false }, 1, false);
   }
@@ -138,6 +138,7 @@ class Flattener {
       const at = startOf((pair.key as Node | null) ?? map);
       const name = this.resolve(pair.key);
       if (!isScalar<string>(name)) source.fail(at, 'A key must be text. Put a value that starts with "{" in quotes');
+      if (name.type === 'PLAIN') source.checkKeySpelling(name.value, at);
       const member = { node: pair.value as Node | null, at, isMerged: false };
       const isMerge = name.value === '<<' && name.type === 'PLAIN';
       const first = isMerge ? merges[0] : members.get(name.value);

@@ -197,7 +197,7 @@ describe('quorate services', () => {
     await client.create('/services/hidden', '', { acl: ONLY_ANN });
     const exits = await Promise.all(['missing', 'hidden', 'a/b'].map((name) => cli('services', name)));
     expect(exits.map(({ code }) => code)).toEqual([2, 4, 1]);
-    expect(await quorateJson(['services', 'hidden', '--auth', 'ann:pw'], { env })).toEqual([]);
+    expect(await quorateJson(['services', 'hidden', '--credential', 'ann:pw'], { env })).toEqual([]);
     await client.delete('/services/hidden');
   });
 

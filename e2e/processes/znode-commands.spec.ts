@@ -98,7 +98,7 @@ test('watch prints each change', async () => {
 });
 
 test('ACLs are set and shown, and a login opens them', async () => {
-  const login = { env: { ...env, QUORATE_AUTH: 'ann:pass:word ' } };
+  const login = { env: { ...env, QUORATE_CREDENTIAL: 'ann:pass:word ' } };
   const ann = `digest:${digestIdentity('ann', 'pass:word ').id}:cdrwa`;
   await quorateJson(['create', '-p', '/guarded/private', 'x', '--acl', 'auth::cdrwa'], login);
   await quorateJson(['acl', '/guarded', `${ann},world:anyone:r`], login);
@@ -127,7 +127,7 @@ describe('a failure is one line, and an exit code', () => {
     [['delete', '-r', '/taken/'], 1, 'Invalid path'],
     [['delete', '-r', '/'], 1, 'cannot be deleted'],
     [['acl', '/taken', 'digest:ann:hunter2:cdrwa'], 1, 'not a password'],
-    [['ls', '--auth', 'hunter2'], 1, 'user:password'],
+    [['ls', '--credential', 'hunter2'], 1, 'user:password'],
     [['create', '-e', '-c', '/both'], 1, 'cannot be used with'],
   ])('%j', async (args, code, message) => {
     const exit = await cli(...args);

@@ -28,10 +28,10 @@ export interface Answer {
 }
 
 /** Runs the built `quorate` command, with none of the caller's QUORATE_* variables. */
-export function startQuorate(args: string[], env: Record<string, string> = {}): Child {
+export function startQuorate(args: string[], env: Record<string, string> = {}, cwd?: string): Child {
   const inherited = Object.keys(process.env).filter((name) => name.startsWith('QUORATE_'));
   const unset = Object.fromEntries(inherited.map((name) => [name, undefined]));
-  return startNode([built('cli.js'), ...args], { env: { ...unset, ...env } });
+  return startNode([built('cli.js'), ...args], { env: { ...unset, ...env }, cwd });
 }
 
 /** `quorate start`, on ports that the system picks and that a restart keeps. */

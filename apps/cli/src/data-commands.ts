@@ -4,6 +4,7 @@ import { Argument, type Command, Option } from 'commander';
 import { addConnectionOptions, json, LOCAL_SERVER, number } from './common-options';
 import { DEFAULTS, flag } from './flags';
 import { addRegistryCommands } from './registry-commands';
+import { myId } from './service-options';
 import type { ConnectionFlags } from './znodes/session';
 import type * as Changes from './znodes/changes';
 import type * as Views from './znodes/views';
@@ -91,6 +92,7 @@ function addTransferCommands(program: Command): void {
     .argument('<file>')
     .addArgument(member())
     .addOption(startDir())
+    .addOption(myId())
     .action(async (path: string, place: string | undefined, flags: BackupFlags) =>
       (await import('./transfer/backup')).runBackup(path, place, flags),
     );
@@ -100,6 +102,7 @@ function addTransferCommands(program: Command): void {
     .argument('<file>')
     .addArgument(member())
     .addOption(startDir())
+    .addOption(myId())
     .addOption(replace())
     .addOption(epoch())
     .option('--dry-run', 'only check the file, and say what it holds')

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { buildDir } from './installation';
 import type { MemberMessage } from './member-thread';
-import { printLog } from './print-log';
+import { printLog } from './log';
 
 export interface EmbeddedMember {
   port: number;
@@ -22,8 +22,10 @@ export async function startEmbeddedMember(options: ServerOptions): Promise<Embed
       }),
     );
 
+  // A lone member has no election worth telling of.
+  const isAlone = (options.members?.length ?? 0) <= 1;
   worker.on('message', (message: MemberMessage) => {
-    if (message.type === 'log' && message.level !== 'info') printLog(message.level, message.message);
+    if (message.type === 'log' && !(isAlone && message.level === 'info')) printLog(message.level, message.message);
   });
   const failure = new Promise<never>((_resolve, reject) => {
     worker.on('error', reject);

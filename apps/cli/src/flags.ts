@@ -35,6 +35,10 @@ function parseSwitch(text: string): boolean {
   return /true|1/i.test(text);
 }
 
+export function choiceFlag(syntax: string, description: string, choices: readonly string[]): Option {
+  return flag(syntax, description).choices(choices).default(choices[0]);
+}
+
 export function wholeNumber(min: number, max: number): (text: string) => number {
   return (text) => {
     const value = /^\d+$/.test(text.trim()) ? Number(text) : NaN;
@@ -45,3 +49,10 @@ export function wholeNumber(min: number, max: number): (text: string) => number 
 
 export const parsePort = wholeNumber(0, 65_535);
 export const parseSeconds = wholeNumber(1, 86_400);
+
+/** For a flag that may be repeated. */
+export function addEntry(text: string, metadata: Record<string, string> = {}): Record<string, string> {
+  const [, key, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+  if (key === undefined) throw new InvalidArgumentError('Write it as key=value.');
+  return { ...metadata, [key]: value };
+}

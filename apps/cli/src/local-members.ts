@@ -4,7 +4,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { buildDir } from './installation';
-import { printLog } from './print-log';
+import { type LogLevel, printLog } from './log';
 
 const IDS = [1, 2, 3];
 /** Long enough to see the member missing on the console. */
@@ -47,15 +47,16 @@ export async function startLocalMembers(dataDir: string, firstPort: number): Pro
 
   const start = (id: number, zooCfg: string, onServing?: () => void): void => {
     if (stopping) return;
-    const child = fork(join(buildDir(), 'cli.js'), ['server', zooCfg], { stdio: ['ignore', 'ignore', 'pipe', 'ipc'] });
+    const args = ['server', zooCfg, '--log-format', 'text'];
+    const child = fork(join(buildDir(), 'cli.js'), args, { stdio: ['ignore', 'ignore', 'pipe', 'ipc'] });
     let lastError = '';
     running.add(child);
     printLog('info', `member ${id}: Started as process ${child.pid}.`);
     child.once('message', () => onServing?.());
     createInterface(child.stderr!).on('line', (line) => {
       const [, level, message] = /^\S+Z (\w+) +(.*)$/.exec(line) ?? [];
-      if (level === undefined) lastError = line.replace(/^quorate: /, '');
-      else if (!stopping) printLog(level, `member ${id}: ${message}`);
+      lastError = message ?? line.replace(/^quorate: /, '');
+      if (level !== undefined && !stopping) printLog(level as LogLevel, `member ${id}: ${message}`);
     });
     child.on('close', (code) => {
       running.delete(child);

@@ -1,9 +1,9 @@
 // The quorum server of `quorate start`. On a thread of its own, it never waits for the API or for SQLite.
-import { startServer, type ServerOptions } from '@quorate/quorum-server';
+import { type LogLevel, startServer, type ServerOptions } from '@quorate/quorum-server';
 import { parentPort, workerData } from 'node:worker_threads';
 
 export type MemberMessage =
-  | { type: 'log'; level: string; message: string }
+  | { type: 'log'; level: LogLevel; message: string }
   | { type: 'serving'; port: number }
   | { type: 'failed'; message: string }
   | { type: 'stopped' };

@@ -10,6 +10,12 @@ export enum ExitCode {
   /** A write was sent, and may have been applied or not. */
   Unknown = 6,
   Degraded = 7,
+  BreaksSchema = 8,
+  /** The change was published, and an instance refuses it. */
+  Rejected = 9,
+  /** The change was published, and not every instance has answered in time. */
+  Unconfirmed = 10,
+  Different = 11,
 }
 
 const EXIT_CODES: Partial<Record<ClientErrorCode, ExitCode>> = {
@@ -19,6 +25,7 @@ const EXIT_CODES: Partial<Record<ClientErrorCode, ExitCode>> = {
   BadVersion: ExitCode.Conflict,
   NoAuth: ExitCode.Denied,
   AuthFailed: ExitCode.Denied,
+  SessionClosedRequireAuth: ExitCode.Denied,
 };
 
 const FILE_PROBLEMS: Record<string, string | undefined> = {
@@ -29,6 +36,22 @@ const FILE_PROBLEMS: Record<string, string | undefined> = {
   EROFS: 'is on a read-only file system. Choose another place.',
   ENOSPC: 'is on a full disk. Free some space there.',
 };
+
+const LOCKED_OUT =
+  'The ensemble serves this address only with a credential that it knows. Set QUORATE_CREDENTIAL to one from the console, ' +
+  'and check that it has not been revoked (SessionClosedRequireAuth)';
+
+/** A failure that has an exit code of its own. `details` join it in JSON. */
+export class Failure extends Error {
+  constructor(
+    readonly exitCode: ExitCode,
+    readonly code: string,
+    message: string,
+    readonly details: object = {},
+  ) {
+    super(message);
+  }
+}
 
 export interface OutputFlags {
   json?: boolean;
@@ -45,12 +68,14 @@ export function note(message: string): void {
 }
 
 function exitCodeOf(error: Error): ExitCode {
+  if (error instanceof Failure) return error.exitCode;
   if (!(error instanceof ClientError)) return ExitCode.Failed;
   if (error.outcome === 'unknown') return ExitCode.Unknown;
   return EXIT_CODES[error.code] ?? (isConnectionError(error) ? ExitCode.Unreachable : ExitCode.Failed);
 }
 
 export function describe({ code = '', path, message }: NodeJS.ErrnoException): string {
+  if (code === 'SessionClosedRequireAuth') return LOCKED_OUT;
   return FILE_PROBLEMS[code] === undefined ? message : `${path ?? 'The file'} ${FILE_PROBLEMS[code]}`;
 }
 
@@ -66,8 +91,9 @@ export async function reporting(flags: OutputFlags, command: () => Promise<void>
   } catch (thrown) {
     const error = thrown as Error;
     process.exitCode = exitCodeOf(error);
-    const code = error instanceof ClientError ? error.code : 'Failed';
-    if (flags.json) console.error(jsonLine({ error: code, message: describe(error) }));
+    const code = error instanceof ClientError || error instanceof Failure ? error.code : 'Failed';
+    const details = error instanceof Failure ? error.details : {};
+    if (flags.json) console.error(jsonLine({ error: code, message: describe(error), ...details }));
     else note(describe(error));
   }
 }

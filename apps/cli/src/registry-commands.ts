@@ -1,15 +1,9 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import { addConnectionOptions, json, LOCAL_SERVER, number } from './common-options';
-import { flag, wholeNumber } from './flags';
+import { addEntry, flag, wholeNumber } from './flags';
 import { RunExitCode } from './registry/run-exit-code';
 import type { RunFlags } from './registry/run';
 import type { ServicesFlags } from './registry/services';
-
-function addEntry(text: string, metadata: Record<string, string> = {}): Record<string, string> {
-  const [, key, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
-  if (key === undefined) throw new InvalidArgumentError('Write it as key=value.');
-  return { ...metadata, [key]: value };
-}
 
 export function addRegistryCommands(program: Command): void {
   const services = program

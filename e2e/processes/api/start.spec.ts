@@ -88,7 +88,7 @@ describe('quorate start names the cause and the cure of', () => {
     [['--port', '70000'], {}, /--port.*from 0 to 65535/],
     [[], { QUORATE_HTTP_PORT: 'http' }, /QUORATE_HTTP_PORT.*whole number/],
     [[], { QUORATE_HOST: '' }, /QUORATE_HOST.*empty/],
-    [[], { QUORATE_RESET_ADMIN_PASSWORD: 'no' }, /true or false/],
+    [[], { QUORATE_ADOPT_DATABASE: 'no' }, /true or false/],
     [['--datadir', 'x'], {}, /unknown option.*Did you mean --data-dir/],
     [['--connect', 'a:1', '--port', '1'], {}, /cannot be used with/],
     [['--connect', 'zk://a:1'], {}, /takes no scheme/],
@@ -177,7 +177,7 @@ describe('quorate start', () => {
     const stream = await running.follow();
     expect(await running.kill(signal)).toBe(0);
     await stream.ended;
-    expect(running.process.stderr).toBe('');
+    expect(JSON.parse(running.process.stderr)).toMatchObject({ level: 'info', msg: `Stopping on ${signal}.` });
     await running.start();
     expect((await running.get('/config/orders')).values).toEqual({ a: '1' });
   });

@@ -1,15 +1,27 @@
-import { readZooCfg, startServer } from '@quorate/quorum-server';
+import { startServer } from '@quorate/quorum-server';
 import { once } from 'node:events';
-import { printLog } from '../print-log';
+import { configureLog, exitWithFailure, type LogFlags, openLog, printLog } from '../log';
 import { untilSignalled } from '../signals';
+import { readMemberOptions } from '../zoo-cfg';
+
+/** The clients that have been waiting for this member are served before the log's library loads. */
+const LOG_DELAY_MS = 150;
+
+export interface ServerFlags extends LogFlags {
+  myId?: number;
+}
 
 /** Runs one member until a signal stops it. A disk error ends the process, for its supervisor to start again. */
-export async function runServer(zooCfgPath: string): Promise<void> {
-  const { options, warnings } = await readZooCfg(zooCfgPath);
-  for (const warning of warnings) printLog('warn', warning);
+export async function runServer(zooCfgPath: string, flags: ServerFlags): Promise<void> {
+  configureLog(flags);
+  setTimeout(() => void openLog(), LOG_DELAY_MS);
+  const options = await readMemberOptions(zooCfgPath, flags.myId);
   // Under `quorate ensemble`, a member must not outlive its parent.
-  const stopRequested = Promise.race([untilSignalled(), once(process, 'disconnect')]);
-  const server = await startServer({ ...options, peerSecret: process.env.QUORATE_PEER_SECRET?.trim(), log: printLog });
+  const stopRequested = Promise.race([untilSignalled(), once(process, 'disconnect').then(() => "its parent's end")]);
+  const server = await startServer({ ...options, log: printLog }).catch(async (error) => {
+    await openLog();
+    throw error;
+  });
   server.serving().then(
     () => {
       printLog('info', `Serving clients on port ${server.port}.`);
@@ -18,8 +30,11 @@ export async function runServer(zooCfgPath: string): Promise<void> {
     },
     () => undefined,
   );
-  void stopRequested.then(() => server.stop()).then(() => process.exit());
-  throw await server.failed;
+  void server.failed.then(exitWithFailure);
+  printLog('info', `Stopping on ${await stopRequested}.`);
+  await server.stop();
+  await openLog();
+  process.exit();
 }
 
 /** The tree is outside the heap and a request leaves little garbage, so growing it to 32 MB and more buys nothing. */

@@ -25,6 +25,9 @@ export async function runRegistered(name: string, args: readonly string[], flags
     checkRegisterOptions(flags);
     const quorate = await Quorate.connect({
       ...(await clientOptionsOf(flags)),
+      // The SDK checks an app's credential, and names a wrong one as such.
+      auth: [],
+      credential: flags.credential,
       connect: flags.connect,
       zone: flags.zone,
       sessionTimeoutMs: flags.sessionTimeout,

@@ -31,7 +31,9 @@ async function open(client: Client, options: RegistryViewOptions): Promise<Regis
   const view = await RegistryView.open(client, options);
   if (view.denied.size > 0) {
     const [first] = view.denied;
-    note(`ACLs hide ${counted(view.denied.size, 'znode')} of the registry, such as ${first}. Add --auth to see all.`);
+    note(
+      `ACLs hide ${counted(view.denied.size, 'znode')} of the registry, such as ${first}. Add --credential to see all.`,
+    );
     process.exitCode = ExitCode.Denied;
   }
   return view;

@@ -9,11 +9,12 @@ import { contentsOf, summarize } from './summary';
 export interface BackupFlags extends Omit<ConnectionFlags, 'connect'> {
   connect?: string;
   dataDir: string;
+  myId?: number;
 }
 
 export function runBackup(file: string, member: string | undefined, flags: BackupFlags): Promise<void> {
   return reporting(flags, async () => {
-    const place = await findPlace(member ?? flags.dataDir);
+    const place = await findPlace(member ?? flags.dataDir, flags.myId);
     const connect = flags.connect ?? place.clientAddress ?? `${DEFAULTS.host}:${DEFAULTS.port}`;
     await checkOutput(file);
     // Reading a large tree can outlast a session, so none stays open meanwhile.

@@ -1,7 +1,7 @@
-import { formatAddress } from '@quorate/client';
 import { readZooCfg } from '@quorate/quorum-server';
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { localAddressOf } from '../addresses';
 
 /** Where a member keeps its data, and what else its zoo.cfg tells. */
 export interface Place {
@@ -22,17 +22,19 @@ export function platformPlace(directory: string): Place {
 }
 
 /** Takes a zoo.cfg, a dataDir, the version-2 in one, or the directory of `quorate start`. */
-export async function findPlace(path: string): Promise<Place> {
+export async function findPlace(path: string, myId?: number): Promise<Place> {
   if (statSync(path).isDirectory()) {
-    if (existsSync(join(path, 'tree', 'quorate')) || existsSync(join(path, 'platform.key'))) return platformPlace(path);
+    const has = (name: string): boolean => existsSync(join(path, name));
+    // With a zoo.cfg, the key lies beside the member's own folder.
+    if (has('tree/quorate') || (has('platform.key') && !has('quorate'))) return platformPlace(path);
     const dataDir = dataDirOf(path);
     return { dataDir, start: `quorate server ZOO_CFG, with dataDir=${resolve(dataDir)}` };
   }
-  const { dataDir, dataLogDir, members, clientPort, secureClientPort, clientPortAddress } = (await readZooCfg(path))
-    .options;
-  const host = !clientPortAddress || ['0.0.0.0', '::'].includes(clientPortAddress) ? '127.0.0.1' : clientPortAddress;
+  const { dataDir, dataLogDir, members, clientPort, secureClientPort, clientPortAddress } = (
+    await readZooCfg(path, { myId })
+  ).options;
   const port = clientPort ?? secureClientPort;
-  const clientAddress = port ? formatAddress({ host, port }) : undefined;
+  const clientAddress = port ? localAddressOf(clientPortAddress, port) : undefined;
   return { dataDir, dataLogDir, memberCount: members?.length || 1, clientAddress, start: `quorate server ${path}` };
 }
 

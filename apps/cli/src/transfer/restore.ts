@@ -11,6 +11,7 @@ export interface InstallFlags extends OutputFlags {
 
 export interface RestoreFlags extends InstallFlags {
   dataDir: string;
+  myId?: number;
 }
 
 export function installedLines(place: Place, { epoch, clusterId, movedTo }: Restored): string[] {
@@ -25,7 +26,7 @@ export function installedLines(place: Place, { epoch, clusterId, movedTo }: Rest
 
 export function runRestore(file: string, member: string | undefined, flags: RestoreFlags): Promise<void> {
   return reporting(flags, async () => {
-    const place = member === undefined ? platformPlace(flags.dataDir) : await findPlace(member);
+    const place = member === undefined ? platformPlace(flags.dataDir) : await findPlace(member, flags.myId);
     const image = await loadImage(file);
     const summary = summarize(image);
     const checked = `${file} is sound. It was made at ${summary.createdAt}, and holds ${contentsOf(summary)}.`;

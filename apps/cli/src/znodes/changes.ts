@@ -54,10 +54,10 @@ export function create(path: string, text: string | undefined, flags: CreateFlag
   });
 }
 
-async function hold(client: Client, path: string, released: Promise<void>): Promise<void> {
+async function hold(client: Client, path: string, released: Promise<unknown>): Promise<void> {
   note(`${path} is ephemeral, and lasts until this command ends. Press Ctrl-C to end it.`);
   const lost = new Promise<true>((resolve) => client.onStateChange((state) => state === 'closed' && resolve(true)));
-  if (await Promise.race([released, lost])) {
+  if ((await Promise.race([released, lost])) === true) {
     throw new ClientError('SessionExpired', `The session is lost, and ${path} with it (SessionExpired)`);
   }
 }

@@ -28,7 +28,7 @@ export function parseAcl(lists: readonly string[]): Acl[] {
       if (scheme === undefined) throw invalid('Write it as scheme:id:cdrwa, such as world:anyone:r.');
       // A server would take a password for a hash, publish it, and let nobody in.
       if (scheme === 'digest' && !DIGEST_ID.test(id)) {
-        throw invalid('digest takes user:hash, not a password. Give auth::cdrwa, with --auth user:password.');
+        throw invalid('digest takes user:hash, not a password. Give auth::cdrwa, with --credential user:password.');
       }
       return {
         scheme,

@@ -1,26 +1,28 @@
 import { type Client, type ClientOptions, type ClientTls, connect, type Credential } from '@quorate/client';
-import { readFile } from 'node:fs/promises';
 import { type OutputFlags, reporting } from '../outcome';
 
 export interface ConnectionFlags extends OutputFlags {
   connect: string;
   connectTimeout: number;
-  auth?: string;
+  credential?: string;
   tlsCa?: string;
   tlsCert?: string;
 }
 
-function credentialsOf({ auth }: ConnectionFlags): Credential[] {
-  if (auth === undefined) return [];
+function credentialsOf({ credential }: ConnectionFlags): Credential[] {
+  if (credential === undefined) return [];
   // The value is not quoted, since it may be a password.
-  if (!auth.includes(':')) throw new Error('--auth, or QUORATE_AUTH, has no colon. Write it as user:password.');
-  return [{ scheme: 'digest', credential: auth }];
+  if (!credential.includes(':'))
+    throw new Error('--credential, or QUORATE_CREDENTIAL, has no colon. Write it as user:password.');
+  // A file of secrets, or of variables saved on Windows, leaves a line end behind.
+  return [{ scheme: 'digest', credential: credential.replace(/[\r\n]+$/, '') }];
 }
 
 export async function tlsOf({ tlsCa, tlsCert }: ConnectionFlags): Promise<ClientTls | undefined> {
   if (tlsCa === undefined && tlsCert === undefined) return undefined;
-  const [ca, own] = await Promise.all([tlsCa, tlsCert].map(async (path) => path && readFile(path, 'utf8')));
-  return { ca, cert: own, key: own };
+  const { readCertificate, readCertificateAndKey } = await import('../pem');
+  const [ca] = tlsCa === undefined ? [] : await readCertificate(tlsCa);
+  return { ca, ...(tlsCert === undefined ? {} : await readCertificateAndKey(tlsCert, tlsCert)) };
 }
 
 export async function clientOptionsOf(flags: ConnectionFlags): Promise<ClientOptions> {

@@ -51,7 +51,7 @@ export function showTree(path: string, flags: ConnectionFlags & { depth?: number
     const denied = await expandBelow(client, top, flags.depth ?? Infinity);
     print(flags, top, draw(top, '', [safeLine(top.path)]));
     if (denied === 0) return;
-    note(`The ACLs of ${counted(denied, 'znode')} hide what is below. Add --auth to see it.`);
+    note(`The ACLs of ${counted(denied, 'znode')} hide what is below. Add --credential to see it.`);
     process.exitCode = ExitCode.Denied;
   });
 }

@@ -13,6 +13,7 @@ const SPREAD_MS = 600;
 /** Tells the platform what this process runs on. Nothing waits for that, or depends on it. */
 export class Acknowledger {
   private entry: Presence | undefined;
+  private readonly host = hostname();
   private written = '';
   private latest!: Report;
   private timer: { cancel(): void } | undefined;
@@ -36,7 +37,7 @@ export class Acknowledger {
     this.timer?.cancel();
     this.timer = undefined;
     const path = ackPath(this.latest);
-    const data = encodeAck({ ...this.latest, host: hostname(), pid: process.pid });
+    const data = encodeAck({ ...this.latest, host: this.host, pid: process.pid });
     if (data === this.written) return;
     this.written = data;
     // An entry that cannot be written says so itself, and writes its newest data once it can.

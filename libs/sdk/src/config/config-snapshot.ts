@@ -1,5 +1,6 @@
 import { type ConfigLayer, setsKey } from '../layout/layers';
 import { type ConfigTree, nestLayers } from '../layout/nesting';
+import { PatchedMap } from './patched-map';
 
 const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 
@@ -109,8 +110,7 @@ export class ConfigSnapshot<Typed = unknown> {
     this.#layers.forEach((layer, index) => {
       const before = previous.#layers[index];
       if (layer === before) return;
-      for (const [key, value] of layer.values) if (before.values.get(key) !== value) candidates.add(key);
-      for (const key of before.values.keys()) if (!layer.values.has(key)) candidates.add(key);
+      for (const key of PatchedMap.mayDiffer(before.values, layer.values)) candidates.add(key);
       for (const key of [...layer.secretKeys, ...before.secretKeys]) candidates.add(key);
     });
     return [...candidates].filter((key) => this.peek(key) !== previous.peek(key)).sort();

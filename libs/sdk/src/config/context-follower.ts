@@ -60,8 +60,7 @@ export class ContextFollower {
     const { revision, secretKeys: listed } = plain.marker;
     const secrets = withSecrets ? this.secret.values : new Map<string, string>();
     const secretKeys = new Set([...listed, ...secrets.keys()]);
-    if (secretKeys.size === 0) return { context, revision, values: plain.values, secretKeys };
-    const values = new Map([...[...plain.values].filter(([key]) => !secretKeys.has(key)), ...secrets]);
+    const values = plain.values.with(Array.from(secretKeys, (key) => [key, secrets.get(key)]));
     return { context, revision, values, secretKeys };
   }
 }

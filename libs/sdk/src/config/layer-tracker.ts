@@ -1,13 +1,13 @@
 import { parentPath, type TreeCache } from '@quorate/client';
 import { holdsValue, keyOfPath, newestValue, parseMarker } from '../layout/contexts';
+import { PatchedMap } from './patched-map';
 
 type Tree = Pick<TreeCache, 'nodes' | 'children'>;
 
 /** Follows one half of a context, looking only at the keys that a change can affect. */
 export class LayerTracker {
   marker = parseMarker(undefined);
-  /** Replaced when a value changes, and never changed in place. */
-  values: ReadonlyMap<string, string> = new Map();
+  values = new PatchedMap();
   /** Every znode that spells a key, whether or not it holds a value. */
   private readonly pathsByKey = new Map<string, string[]>();
   private emptyKeys = new Set<string>();
@@ -31,16 +31,8 @@ export class LayerTracker {
       }
     }
 
-    const before = this.values;
-    let values: Map<string, string> | undefined;
-    for (const key of affected) {
-      const value = this.valueFor(tree, key);
-      if (value === before.get(key)) continue;
-      values ??= new Map(before);
-      if (value === undefined) values.delete(key);
-      else values.set(key, value);
-    }
-    this.values = values ?? before;
+    const values = Array.from(affected, (key) => [key, this.valueFor(tree, key)] as const);
+    this.values = this.values.with(values.filter(([key, value]) => value !== this.values.get(key)));
   }
 
   private index(path: string, exists: boolean): string {

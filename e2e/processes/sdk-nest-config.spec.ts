@@ -1,7 +1,14 @@
 import { Injectable, Scope, type Type } from '@nestjs/common';
 import { ConfigModule, ConfigService } from '@nestjs/config';
 import { Test } from '@nestjs/testing';
-import { LiveConfig, OnConfigChange, QuorateModule, type QuorateModuleOptions, withLiveConfig } from '@quorate/nestjs';
+import {
+  LiveConfig,
+  LOCAL_CONFIG,
+  OnConfigChange,
+  QuorateModule,
+  type QuorateModuleOptions,
+  withLiveConfig,
+} from '@quorate/nestjs';
 import { z } from 'zod';
 import { useServer } from '../suites/harness';
 import { ORDERS, Publisher } from '../suites/sdk-publisher';
@@ -80,6 +87,22 @@ it("gives no value of ConfigService's own in place of a secret that is withheld"
   const app = await (await compile([])).init();
   harness.cleanUp(() => app.close());
   expect(() => app.get(ConfigService).get('local')).toThrow('is a secret');
+});
+
+it("takes its own options from ConfigService's local sources", async () => {
+  const load = [() => ({ ensemble: harness.connectString() })];
+  const useFactory = (local: ConfigService) => ({
+    connect: local.get('ensemble'),
+    service: 'orders',
+    register: false as const,
+  });
+  const imports = [
+    withLiveConfig(ConfigModule.forRoot({ isGlobal: true, ignoreEnvFile: true, load })),
+    QuorateModule.forRootAsync({ inject: [LOCAL_CONFIG], useFactory }),
+  ];
+  const app = await Test.createTestingModule({ imports }).compile();
+  harness.cleanUp(() => app.close());
+  expect(app.get(LiveConfig).stale).toBe(false);
 });
 
 it('refuses a handler that has no one instance to call', async () => {

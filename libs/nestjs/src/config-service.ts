@@ -6,6 +6,9 @@ interface ConfigService {
   get(path: unknown, ...rest: unknown[]): unknown;
 }
 
+/** The ConfigService before it is fed, for the options of `QuorateModule.forRootAsync`. */
+export const LOCAL_CONFIG = Symbol('LOCAL_CONFIG');
+
 /**
  * Makes the ConfigService of `ConfigModule.forRoot(…)` answer from the live config first, and from its own sources for
  * the rest. It is ready before any provider that injects it is made, and nothing is copied into `process.env`.
@@ -14,13 +17,12 @@ export async function withLiveConfig(configModule: DynamicModule | Promise<Dynam
   const module = await configModule;
   const original = module.providers?.find(providesConfigService);
   if (original === undefined) throw new TypeError('withLiveConfig takes the result of ConfigModule.forRoot()');
-  const fed: FactoryProvider = {
-    provide: original.provide,
-    inject: [LiveConfig, ...(original.inject ?? [])],
-    useFactory: async (config: LiveConfig, ...injected: unknown[]) =>
-      feed((await original.useFactory(...injected)) as ConfigService, config),
-  };
-  return { ...module, providers: module.providers?.map((provider) => (provider === original ? fed : provider)) };
+  const providers: Provider[] = [
+    ...(module.providers ?? []).filter((provider) => provider !== original),
+    { ...original, provide: LOCAL_CONFIG },
+    { provide: original.provide, inject: [LOCAL_CONFIG, LiveConfig], useFactory: feed },
+  ];
+  return { ...module, providers, exports: [...(module.exports ?? []), LOCAL_CONFIG] };
 }
 
 function providesConfigService(provider: Provider): provider is FactoryProvider {

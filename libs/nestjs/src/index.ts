@@ -12,7 +12,7 @@ export {
   Quorate,
   Registration,
 } from '@quorate/sdk';
-export { withLiveConfig } from './config-service';
+export { LOCAL_CONFIG, withLiveConfig } from './config-service';
 export { OnConfigChange } from './on-config-change';
 export type { QuorateModuleOptions } from './options';
 export { QuorateModule } from './quorate.module';

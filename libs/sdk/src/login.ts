@@ -1,4 +1,4 @@
-import { type Client, ClientError, type Credential, hasCode } from '@quorate/client';
+import { type Client, ClientError, type Credential, hasCode, isConnectionError } from '@quorate/client';
 import { appOfCredential, credentialPath, CREDENTIALS_ROOT } from './layout/credentials';
 import { nameProblem } from './layout/names';
 
@@ -26,6 +26,8 @@ export async function checkLogin(client: Client, { app }: Login): Promise<void> 
   try {
     await client.getData(credentialPath(app));
   } catch (error) {
+    // Secrets that it then cannot read are an error of their own.
+    if (isConnectionError(error)) return;
     if (!hasCode(error, 'NoAuth', 'NoNode')) throw error;
     if (error.code === 'NoNode' && (await client.exists(CREDENTIALS_ROOT).catch(() => 'denied')) === null) return;
     const advice = 'It is mistyped, or it was revoked or replaced. Issue one in the console';

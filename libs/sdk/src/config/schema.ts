@@ -48,13 +48,15 @@ export async function judge<Typed>(
  */
 function explain(issues: readonly Issue[], layers: readonly ConfigLayer[]): string {
   const secrets = [...mergeLayers(layers)].filter(([, { secret }]) => secret);
+  const withheld = secrets.filter(([, { value }]) => value === null).map(([key]) => key);
   const readable = secrets.flatMap(([key, { value }]) => (value === null ? [] : [{ key, value: value.trim() }]));
   const spellings = readable.flatMap(({ value }) => (value === '' ? [] : [value, JSON.stringify(value).slice(1, -1)]));
   const reasons = issues.slice(0, MAX_ISSUES).map(({ message, path = [] }) => {
     const key = keyOf(path);
-    const [secretKey, secret] = secrets.find(([name]) => isWithin(key, name)) ?? [];
-    if (secret?.value === null) return `${secretKey}: it is a secret that this process may not read. ${SECRET_ADVICE}`;
-    if (secret !== undefined) return `${secretKey}: its secret value is not valid`;
+    const lacking = withheld.find((name) => isWithin(key, name) || (key !== '' && isWithin(name, key)));
+    if (lacking !== undefined) return `${lacking}: it is a secret that this process may not read. ${SECRET_ADVICE}`;
+    const secret = readable.find((other) => isWithin(key, other.key));
+    if (secret !== undefined) return `${secret.key}: its secret value is not valid`;
     const mayTell =
       !readable.some((other) => isWithin(other.key, key)) && !spellings.some((text) => message.includes(text));
     return `${key || 'The config'}: ${mayTell ? message : 'it is not valid, and the message could show a secret'}`;

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { type Client, hasCode, type NodeData, type WriteOp } from '@quorate/client';
+import { type Client, type NodeData, type WriteOp } from '@quorate/client';
 import {
   type AclAt,
   changesOf,
@@ -104,7 +104,7 @@ export async function readCanary(client: Client, context: string): Promise<Canar
   const nodes = new Map<string, NodeData>();
   results.forEach((result, index) => {
     if (!(result instanceof Error)) nodes.set(paths[index], result);
-    else if (!hasCode(result, 'NoNode')) throw result;
+    else if (result.code !== 'NoNode') throw result;
   });
   return canaryState(context, nodes);
 }

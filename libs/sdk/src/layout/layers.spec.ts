@@ -76,6 +76,11 @@ describe('the reason for a rejection', () => {
     expect(reason).not.toMatch(/hunter2/i);
   });
 
+  it('names a withheld secret whose parent is missing for want of it', async () => {
+    const { reason } = await judge([layer('orders', {}, ['db.key'])], withKey(z.string()));
+    expect(reason).toMatch(/^db.key: it is a secret that this process may not read/);
+  });
+
   it('keeps the message about a plain key', async () => {
     const { reason } = await judge(layers, z.object({ user: complaint((user) => `${user} is too short`) }));
     expect(reason).toBe('user: u is too short');

@@ -40,8 +40,13 @@ async function whyEnded(api: Api, { context, startedAt }: Canary): Promise<Failu
   return new Failure(ExitCode.Rejected, 'rejected', message);
 }
 
-function isApplied({ rejected, pending, applied }: AckReport, { minInstances = 0 }: WaitFlags): boolean {
-  return rejected === 0 && pending === 0 && applied >= minInstances;
+/** A canary that reaches nobody has proved nothing. */
+function wantedOf({ total, canary }: AckReport, { minInstances }: WaitFlags): number {
+  return Math.max(total, minInstances ?? (canary === null ? 0 : 1));
+}
+
+function isApplied(report: AckReport, flags: WaitFlags): boolean {
+  return report.applied >= wantedOf(report, flags);
 }
 
 /** The reports, once all instances have applied the change, one has rejected it, or the time is up. */
@@ -70,8 +75,7 @@ export function requireApplied(reports: readonly AckReport[], flags: WaitFlags):
   }
   const late = reports.find((report) => !isApplied(report, flags));
   if (late === undefined) return;
-  const wanted = Math.max(late.total, flags.minInstances ?? 0);
-  const message = `Only ${late.applied} of ${wanted} instances have applied ${subjectOf(late)}.`;
+  const message = `Only ${late.applied} of ${wantedOf(late, flags)} instances have applied ${subjectOf(late)}.`;
   throw new Failure(ExitCode.Unconfirmed, 'unconfirmed', message);
 }
 

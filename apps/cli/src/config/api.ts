@@ -93,7 +93,7 @@ export class Api {
     const moved = headers.location === undefined ? '' : `, and points to ${headers.location}`;
     const message = `${this.base.origin} does not answer as Quorate's API does: it gave status ${status}${moved}.`;
     // A proxy may have passed the request on before it gave up.
-    throw status >= 500 ? lost(method !== 'GET', message) : new Error(`${message} Check --url.`);
+    throw status >= 500 ? lost(isChange(method, path), message) : new Error(`${message} Check --url.`);
   }
 
   private async exchange(method: string, path: string, body?: string): Promise<[IncomingMessage, string]> {
@@ -115,9 +115,13 @@ export class Api {
       const { code = '', message } = error as NodeJS.ErrnoException;
       const cause = signal.aborted ? `no answer in ${this.timeoutMs / 1000} s` : code || message;
       const cure = /CERT|SIGNATURE/.test(code) ? 'Name its authority with --https-ca.' : 'Check --url, or QUORATE_URL.';
-      throw lost(wasSent && method !== 'GET', `Cannot reach ${this.base.origin} (${cause}). ${cure}`);
+      throw lost(wasSent && isChange(method, path), `Cannot reach ${this.base.origin} (${cause}). ${cure}`);
     }
   }
+}
+
+function isChange(method: string, path: string): boolean {
+  return method !== 'GET' && !/\/(change-sets\/(preview|import)|config\/[^/]+\/reveal)$/.test(path);
 }
 
 function lost(mayHaveChanged: boolean, message: string): Failure {

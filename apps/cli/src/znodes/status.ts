@@ -1,6 +1,7 @@
 import {
   type Address,
   type ClientTls,
+  connect,
   epochOf,
   formatAddress,
   fourLetterWord,
@@ -10,11 +11,12 @@ import { ExitCode, print, reporting } from '../outcome';
 import { safeLine, table } from '../terminal';
 import { type ConnectionFlags, tlsOf } from './session';
 
-const SERVING = ['leader', 'follower', 'observer', 'standalone'];
+const SERVING = ['leader', 'follower', 'observer', 'standalone', 'serving'];
+const SESSION_WAIT_MS = 2000;
 
 interface ServerStatus {
   address: string;
-  /** As `srvr` gives it, or else "looking" for a server without a quorum, or "unreachable". */
+  /** As `srvr` gives it, or else "looking" without a quorum, "serving" behind a lock-out, or "unreachable". */
   role: string;
   version?: string;
   epoch?: number;
@@ -38,7 +40,13 @@ async function ask(server: Address, timeoutMs: number, tls: ClientTls | undefine
   if (answer.includes('not currently serving'))
     return { address, role: 'looking', problem: `${address} has no quorum` };
   if (role === undefined) {
-    return { address, role: 'unreachable', problem: `${address} does not answer as a client port does` };
+    // Behind the lock-out it answers no word. But only a member with a quorum opens a session.
+    const connectTimeoutMs = Math.min(timeoutMs, SESSION_WAIT_MS);
+    const client = answer === '' ? await connect(address, { connectTimeoutMs, tls }).catch(() => null) : null;
+    await client?.close();
+    if (client !== null) return { address, role: 'serving' };
+    const lockedOut = answer === '' ? ', or has its lock-out on and no quorum' : '';
+    return { address, role: 'unreachable', problem: `${address} does not answer as a client port does${lockedOut}` };
   }
   // ZooKeeper counts the root twice.
   const counts = { znodes: Number(field('Node count')) - 1, connections: Number(field('Connections')) };

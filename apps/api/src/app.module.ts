@@ -8,6 +8,8 @@ import { Database } from './database/database';
 import { EnsembleModule } from './ensemble/ensemble.module';
 import { EventsModule } from './events/events.module';
 import { LiveEvents } from './events/live-events';
+import { LocksModule } from './locks/locks.module';
+import { MetricsModule } from './metrics/metrics.module';
 import { OPTIONS, type ApiOptions } from './options';
 import { OverviewModule } from './overview/overview.module';
 import { Acls } from './platform/acls';
@@ -42,6 +44,8 @@ export interface Foundations {
     CredentialsModule,
     EnsembleModule,
     EventsModule,
+    LocksModule,
+    MetricsModule,
     OverviewModule,
     PrometheusModule,
     ServicesModule,

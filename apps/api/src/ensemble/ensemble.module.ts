@@ -1,28 +1,32 @@
 import { Module } from '@nestjs/common';
-import { MEMBERS_PATH, parseConnectString } from '@quorate/client';
+import { parseConnectString } from '@quorate/client';
+import { AuditModule } from '../audit/audit.module';
 import { OPTIONS, type ApiOptions } from '../options';
+import { Acls } from '../platform/acls';
 import { EnsembleLink } from '../platform/ensemble-link';
-import { ignoring } from '../platform/private-nodes';
+import { PlatformKey } from '../platform/platform-key';
 import { ServicesModule } from '../services/services.module';
 import { EnsemblePoller } from './ensemble-poller';
 import { EnsembleController } from './ensemble.controller';
-import { EnsembleService } from './ensemble.service';
 import { INSPECTOR, type Inspector } from './inspector';
 import { QuorateInspector } from './quorate-inspector';
+import { Sampler } from './sampler';
+import { SessionsService } from './sessions.service';
 import { ZooKeeperInspector } from './zookeeper-inspector';
 
-async function chooseInspector(link: EnsembleLink, { connect }: ApiOptions): Promise<Inspector> {
-  const report = await link.run(() => link.client.getData(MEMBERS_PATH).catch(ignoring('NoNode')));
-  return report ? new QuorateInspector(link) : new ZooKeeperInspector(parseConnectString(connect).addresses);
+function chooseInspector(link: EnsembleLink, acls: Acls, key: PlatformKey, { connect }: ApiOptions): Inspector {
+  if (acls.rules.pathPolicy) return new QuorateInspector(link, key.credential);
+  return new ZooKeeperInspector(link.client, parseConnectString(connect).addresses);
 }
 
 @Module({
-  imports: [ServicesModule],
+  imports: [AuditModule, ServicesModule],
   controllers: [EnsembleController],
   providers: [
     EnsemblePoller,
-    EnsembleService,
-    { provide: INSPECTOR, inject: [EnsembleLink, OPTIONS], useFactory: chooseInspector },
+    Sampler,
+    SessionsService,
+    { provide: INSPECTOR, inject: [EnsembleLink, Acls, PlatformKey, OPTIONS], useFactory: chooseInspector },
   ],
   exports: [INSPECTOR],
 })

@@ -1,10 +1,12 @@
-import { epochOf, formatAddress, fourLetterWord, type Address } from '@quorate/client';
-import { MemberRole, type Member } from '@quorate/contract';
+import { formatAddress, fourLetterWord, hex, type Address, type Client } from '@quorate/client';
 import { ApiProblem } from '../http/api-problem';
-import type { InspectedSession, Inspector } from './inspector';
+import { isRefusal, parseCons, parseDump, parseFigures, parseSrvr, pathsBySession } from './four-letter-answers';
+import type { InspectedMember, InspectedSession, Inspector, SessionHoldings, Survey } from './inspector';
 
 const ANSWER_TIMEOUT_MS = 2000;
-const REFUSAL = 'is not executed because it is not in the whitelist';
+/** ZooKeeper logs each refusal, so a word that it refused is not asked for every sample. */
+const ASK_AGAIN_MS = 60_000;
+const MAX_LISTED = 1000;
 
 /** What a session's current connection has sent. */
 export interface Traffic {
@@ -16,19 +18,58 @@ export interface Traffic {
 /** Asks each member in the connect string with four-letter words. */
 export class ZooKeeperInspector implements Inspector {
   readonly engine = 'zookeeper';
+  private readonly mntrRefusedAt = new Map<Address, number>();
 
-  constructor(private readonly addresses: readonly Address[]) {}
+  constructor(
+    private readonly client: Client,
+    private readonly addresses: readonly Address[],
+  ) {}
 
-  members(): Promise<Member[]> {
+  get ownSessionIds(): string[] {
+    return [hex(this.client.sessionId ?? 0n)];
+  }
+
+  members(): Promise<InspectedMember[]> {
     return Promise.all(
       this.addresses.map(async (member) => parseSrvr(formatAddress(member), await ask(member, 'srvr'))),
     );
   }
 
+  async survey(): Promise<Survey> {
+    const notes: string[] = [];
+    const members = this.addresses.map(async (member) => {
+      const [address, srvr] = [formatAddress(member), await ask(member, 'srvr')];
+      const mntr = await this.askMntr(member);
+      if (isRefusal(srvr)) notes.push(`Its role and figures cannot be shown. ${toAllow('srvr', address)}`);
+      if (this.mntrRefusedAt.has(member))
+        notes.push(`Latency and watches cannot be shown. ${toAllow('mntr', address)}`);
+      return { ...parseSrvr(address, srvr), figures: parseFigures(srvr ?? '', mntr) };
+    });
+    return { members: await Promise.all(members), notes: notes.sort() };
+  }
+
+  async holdingsOf({ id, memberId }: InspectedSession): Promise<SessionHoldings> {
+    const member = this.addresses.find((address) => formatAddress(address) === memberId) ?? this.addresses[0];
+    const [dump, wchc] = await Promise.all([ask(member, 'dump'), ask(member, 'wchc')]);
+    const owned = parseDump(dump ?? '');
+    const watched = wchc === null || isRefusal(wchc) ? null : (pathsBySession(wchc).get(id) ?? []);
+    const notes = [
+      'Apache ZooKeeper does not tell who a session is or when it was last active, and lets nobody expire it.',
+      watched && 'It lists the watches on data, and none on children.',
+      isRefusal(dump) && `Ephemeral nodes cannot be shown. ${toAllow('dump', memberId)}`,
+      isRefusal(wchc) && `Watches cannot be shown. ${toAllow('wchc', memberId)}`,
+    ];
+    return {
+      ephemerals: owned && (owned.get(id) ?? []).slice(0, MAX_LISTED),
+      watches: watched && watched.slice(0, MAX_LISTED).map((path) => ({ kind: 'data', path })),
+      notes: notes.filter((note) => typeof note === 'string'),
+    };
+  }
+
   /** By session id. Null unless every member tells, since a session that is left out would seem silent. */
   async traffic(): Promise<Map<string, Traffic> | null> {
     const answers = await Promise.all(this.addresses.map((member) => ask(member, 'cons')));
-    if (answers.some((answer) => answer === null || answer.includes(REFUSAL))) return null;
+    if (answers.some((answer) => answer === null || isRefusal(answer))) return null;
     const connections = answers.join('\n').matchAll(/\brecved=(\d+),.*\bsid=(0x[0-9a-f]+),.*\bto=(\d+)/g);
     return new Map(
       Array.from(connections, ([, received, id, timeout]) => [
@@ -42,11 +83,10 @@ export class ZooKeeperInspector implements Inspector {
     const answers = await Promise.all(
       this.addresses.map(async (member) => {
         const [cons, dump] = await Promise.all([ask(member, 'cons'), ask(member, 'dump')]);
-        if (cons?.includes(REFUSAL)) {
+        if (isRefusal(cons)) {
           throw new ApiProblem(
             'word-not-allowed',
-            `ZooKeeper at ${formatAddress(member)} does not list its sessions. Add "cons, dump" to ` +
-              '4lw.commands.whitelist in its zoo.cfg, and restart it.',
+            `ZooKeeper does not list its sessions. ${toAllow('cons, dump', formatAddress(member))}`,
           );
         }
         return cons === null ? null : parseCons(formatAddress(member), cons, parseDump(dump ?? ''));
@@ -61,6 +101,14 @@ export class ZooKeeperInspector implements Inspector {
       .sort((a, b) => (a.connectedAt ?? '').localeCompare(b.connectedAt ?? ''));
     return [...new Map(byAge.map((session) => [session.id, session])).values()];
   }
+
+  private async askMntr(member: Address): Promise<string> {
+    if (performance.now() - (this.mntrRefusedAt.get(member) ?? -Infinity) < ASK_AGAIN_MS) return '';
+    const answer = await ask(member, 'mntr');
+    if (isRefusal(answer)) this.mntrRefusedAt.set(member, performance.now());
+    else this.mntrRefusedAt.delete(member);
+    return answer ?? '';
+  }
 }
 
 /** Null if the member does not answer. */
@@ -68,43 +116,6 @@ function ask(member: Address, word: string): Promise<string | null> {
   return fourLetterWord(member, word, { timeoutMs: ANSWER_TIMEOUT_MS }).catch(() => null);
 }
 
-export function parseSrvr(address: string, answer: string | null): Member {
-  const mode = MemberRole.safeParse(/^Mode: (.+)$/m.exec(answer ?? '')?.[1]);
-  const zxid = /^Zxid: (0x[0-9a-f]+)$/m.exec(answer ?? '')?.[1] ?? null;
-  return {
-    id: address,
-    address,
-    role: mode.data ?? (answer ? 'looking' : 'unreachable'),
-    epoch: zxid === null ? null : epochOf(Number(zxid)),
-    zxid,
-    lag: null,
-  };
-}
-
-const CONNECTION = /^ [^/\n]*\/(\S+)\[\d+\]\(.*\bsid=(0x[0-9a-f]+),.*\best=(\d+),to=(\d+)/gm;
-
-export function parseCons(
-  memberId: string,
-  answer: string,
-  ephemerals: Map<string, number> | null,
-): InspectedSession[] {
-  return [...answer.matchAll(CONNECTION)].map(([, clientAddress, id, established, timeout]) => ({
-    id,
-    clientAddress,
-    memberId,
-    timeoutMs: Number(timeout),
-    ephemeralCount: ephemerals && (ephemerals.get(id) ?? 0),
-    watchCount: null,
-    identities: null,
-    connectedAt: new Date(Number(established)).toISOString(),
-    idleMs: null,
-  }));
-}
-
-/** How many ephemeral nodes each session has; null if the answer does not tell. */
-export function parseDump(answer: string): Map<string, number> | null {
-  const start = answer.indexOf('Sessions with Ephemerals');
-  if (start < 0) return null;
-  const sessions = answer.slice(start).matchAll(/^(0x[0-9a-f]+):\n((?:\t[^\n]*\n)*)/gm);
-  return new Map([...sessions].map(([, id, paths]) => [id, paths.split('\n').length - 1]));
+function toAllow(words: string, member: string): string {
+  return `Add "${words}" to 4lw.commands.whitelist in the zoo.cfg of ${member}, and restart it.`;
 }

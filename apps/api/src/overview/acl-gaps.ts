@@ -2,13 +2,13 @@ import { Injectable } from '@nestjs/common';
 import { Permission, type Acl } from '@quorate/client';
 import { CONFIG_ROOT, contextPath, OVERRIDES_ROOT, SECRETS_ROOT, SERVICES_ROOT } from '@quorate/sdk';
 import { ContextCache } from '../config/context-cache';
-import { Acls, worldPermissions } from '../platform/acls';
+import { Acls, CHANGE, worldPermissions } from '../platform/acls';
 import { EnsembleLink } from '../platform/ensemble-link';
 import { ignoring } from '../platform/private-nodes';
 import { Registry } from '../services/registry';
+import { isMasked } from '../znodes/acl-entries';
 
 const { Read, Write, Create, Delete, Admin } = Permission;
-const CHANGE = Write | Create | Delete | Admin;
 
 /** Finds where ACLs that the platform did not make, and so leaves alone, let in more or less than it would. */
 @Injectable()
@@ -40,8 +40,7 @@ export class AclGaps {
         `Anyone who reaches the ensemble may change ${listOf(config)}, while keys that Quorate adds can be read ` +
           `only from the trusted networks. ${cure(config[0], '-R ')}`,
       secrets.length > 0 && `${SECRETS_ROOT} is open to anyone who reaches the ensemble. ${cure(SECRETS_ROOT)}`,
-      // Without the admin permission on a znode, a digest in its ACL is shown with an "x" for its hash.
-      readers.some(({ scheme, id }) => scheme === 'digest' && id.endsWith(':x')) &&
+      readers.some(isMasked) &&
         `Subscribers that log in cannot see drains and failed checks, because the platform may not copy their digests ` +
           `from the ACL of ${SERVICES_ROOT}. Add ${aclText(this.acls.of('private'))} to it, and restart the API.`,
       denied.length > 0 &&

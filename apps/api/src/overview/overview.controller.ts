@@ -1,6 +1,6 @@
 import { Controller, Get } from '@nestjs/common';
 import { ApiOkResponse, ApiOperation } from '@nestjs/swagger';
-import { Overview } from '@quorate/contract';
+import { Exposure, Overview } from '@quorate/contract';
 import { Allow } from '../auth/access';
 import { ApiProblem } from '../http/api-problem';
 import { ENSEMBLE_DOWN, EnsembleLink } from '../platform/ensemble-link';
@@ -19,6 +19,14 @@ export class OverviewController {
   @ApiOkResponse({ standardSchema: Overview })
   get(): Promise<Overview> {
     return this.overview.get();
+  }
+
+  @Get('exposure')
+  @Allow('ensemble:read')
+  @ApiOperation({ summary: 'List what the ZooKeeper port gives away' })
+  @ApiOkResponse({ standardSchema: Exposure })
+  exposure(): Promise<Exposure> {
+    return this.overview.exposure();
   }
 
   @Get('healthz')

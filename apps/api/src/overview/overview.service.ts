@@ -1,5 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
-import type { Overview } from '@quorate/contract';
+import type { Exposure, Overview } from '@quorate/contract';
 import { ConfigService } from '../config/config.service';
 import { Database } from '../database/database';
 import { INSPECTOR, type Inspector } from '../ensemble/inspector';
@@ -12,6 +12,18 @@ import { AclGaps } from './acl-gaps';
 const WORST_SERVICES = { page: 1, perPage: 20, sort: 'trouble', order: 'desc' } as const;
 const WORST_INSTANCES = { page: 1, perPage: 50, sort: 'status', order: 'asc', status: 'not-up' } as const;
 
+const WITHOUT_POLICY = [
+  'Apache ZooKeeper admits anyone who reaches its port, who may then use every znode that is open to the world. ' +
+    'Keep other networks out with a firewall, and see the report of world-writable znodes.',
+  'A stock client creates its registration open to the world. Until the API has narrowed that ACL, which it cannot do ' +
+    'while it is down, anyone can overwrite the instance.',
+  'A revoked credential loses its access, but its sessions stay, and so do the instances that they registered. ' +
+    'Stop those processes.',
+  "A client on a trusted network can take a reserved name, by deleting the service's znode while it has no instance " +
+    'and creating its own. Give every service a credential, and start with --trusted-networks none.',
+  "Any client that may read config can forge another's acknowledgement, and so abort a canary.",
+];
+
 @Injectable()
 export class OverviewService {
   constructor(
@@ -22,6 +34,21 @@ export class OverviewService {
     private readonly config: ConfigService,
     private readonly gaps: AclGaps,
   ) {}
+
+  async exposure(): Promise<Exposure> {
+    const { pathPolicy, networks, foreignRoots, credentials } = this.acls.rules;
+    const unbound = credentials.length === 0 ? [] : foreignRoots;
+    const findings = [
+      ...(await this.gaps.describe()),
+      ...unbound.map(
+        (root) =>
+          `Others set up ${root}, so its own ACLs decide there: a credential is neither let in nor kept to its app. ` +
+          'Hand it over to the platform, and restart the API.',
+      ),
+      ...(pathPolicy ? [] : WITHOUT_POLICY),
+    ];
+    return { pathPolicy, trustedNetworks: networks, findings };
+  }
 
   async get(): Promise<Overview> {
     const [services, contexts] = await Promise.all([this.registry.current(), this.config.contexts()]);

@@ -21,6 +21,9 @@ const { Read, Write, Create, Delete, Admin, All } = Permission;
 const LIST = Read | Create | Delete;
 const USE = LIST | Write;
 
+/** Every permission but reading. */
+export const CHANGE = Write | Create | Delete | Admin;
+
 /** The roots at and below which others than the platform have access. */
 export const SHARED_ROOTS = [
   SERVICES_ROOT,

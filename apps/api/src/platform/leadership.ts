@@ -16,6 +16,7 @@ export type Duty = (term: AbortSignal) => void;
 /** Elects one among the copies of the API. A term ends before its session can expire, so two never overlap. */
 @Injectable()
 export class Leadership implements OnApplicationBootstrap, OnModuleDestroy {
+  isLeading = false;
   private readonly duties: Duty[] = [];
   private readonly stopping = new AbortController();
 
@@ -68,7 +69,9 @@ export class Leadership implements OnApplicationBootstrap, OnModuleDestroy {
 
   private async serve(term: AbortSignal): Promise<void> {
     if (term.aborted) return;
+    this.isLeading = true;
     for (const duty of this.duties) duty(term);
     await once(term, 'abort');
+    this.isLeading = false;
   }
 }

@@ -1,52 +1,50 @@
 import { Injectable } from '@nestjs/common';
-import { childPath, hasCode, hex, pathProblem, Permission, type Acl, type Stat } from '@quorate/client';
-import type { AclEntry, AclPermission, Znode, ZnodeChild, ZnodeChildQuery, ZnodeStat } from '@quorate/contract';
-import { PLATFORM_ROOT, SECRETS_ROOT } from '@quorate/sdk';
-import { isUtf8 } from 'node:buffer';
-import { ApiProblem, shorten } from '../http/api-problem';
+import { childPath } from '@quorate/client';
+import type { Znode, ZnodeAccess, ZnodeChild, ZnodeChildQuery, ZnodeFindings, ZnodeSearch } from '@quorate/contract';
 import { pageOf, type Page } from '../http/paging';
-import { EnsembleLink } from '../platform/ensemble-link';
+import { aclOf, Acls, CHANGE, worldPermissions } from '../platform/acls';
 import { ignoring } from '../platform/private-nodes';
+import { AclEntries } from './acl-entries';
+import { accessAt } from './effective-access';
+import { TreeReader } from './tree-reader';
+import { dataOf, isPrivate, permissionNames, statOf, whyReadOnly } from './znode-shapes';
 
-const PERMISSION_BITS: [AclPermission, Permission][] = [
-  ['read', Permission.Read],
-  ['write', Permission.Write],
-  ['create', Permission.Create],
-  ['delete', Permission.Delete],
-  ['admin', Permission.Admin],
-];
+const MAX_REPORTED = 1000;
+
+type Finding = ZnodeFindings['znodes'][number];
 
 /** Shows the tree as the platform's identity sees it, but never what the private roots hold. */
 @Injectable()
 export class ZnodesService {
-  constructor(private readonly link: EnsembleLink) {}
+  constructor(
+    private readonly reader: TreeReader,
+    private readonly acls: Acls,
+    private readonly entries: AclEntries,
+  ) {}
 
   get(path: string): Promise<Znode> {
-    return this.reading(path, async () => {
-      const { client } = this.link;
-      const isPrivate = [PLATFORM_ROOT, SECRETS_ROOT].some((root) => `${path}/`.startsWith(`${root}/`));
+    return this.reader.at(path, async (client) => {
       const [node, guard] = await Promise.all([
-        isPrivate ? undefined : client.getData(path).catch(ignoring('NoAuth')),
+        isPrivate(path) ? undefined : client.getData(path).catch(ignoring('NoAuth')),
         client.getAcl(path).catch(ignoring('NoAuth')),
       ]);
       const stat = node?.stat ?? guard?.stat;
-      const reason = isPrivate ? 'The data of private znodes is never shown.' : 'Its ACL shuts the platform out.';
+      const reason = isPrivate(path) ? 'The data of private znodes is never shown.' : 'Its ACL shuts the platform out.';
       return {
         id: path,
         path,
         type: stat ? (stat.ephemeralOwner === 0n ? 'persistent' : 'ephemeral') : null,
-        readOnly: null,
+        readOnly: whyReadOnly(path),
         data: node ? dataOf(node.data) : null,
         withheld: node ? null : reason,
         stat: stat ? statOf(stat) : null,
-        acl: guard?.acl.map(entryOf) ?? null,
+        acl: guard?.acl.map((entry) => this.entries.shown(entry)) ?? null,
       };
     });
   }
 
   listChildren({ path, ...query }: ZnodeChildQuery): Promise<Page<ZnodeChild>> {
-    return this.reading(path, async () => {
-      const { client } = this.link;
+    return this.reader.at(path, async (client) => {
       const children = (await client.getChildren(path)).map((name) => ({ id: name, name }));
       const { items, total } = pageOf(children, query, ({ name }) => [name]);
       const describe = async ({ name }: { name: string }): Promise<ZnodeChild> => {
@@ -58,44 +56,35 @@ export class ZnodesService {
     });
   }
 
-  private async reading<Result>(path: string, read: () => Promise<Result>): Promise<Result> {
-    const problem = pathProblem(path);
-    if (problem !== null) throw ApiProblem.invalid([{ field: 'path', message: `is no znode path: ${problem}` }]);
-    try {
-      return await this.link.run(() => this.link.client.sync().then(read));
-    } catch (error) {
-      if (hasCode(error, 'NoNode')) throw new ApiProblem('not-found', `There is no znode ${shorten(path)}.`);
-      if (hasCode(error, 'NoAuth')) {
-        throw new ApiProblem('forbidden', `The ACL of ${shorten(path)} does not let the platform list its children.`);
-      }
-      throw error;
-    }
+  async search({ path, q, limit }: ZnodeSearch): Promise<ZnodeFindings> {
+    const wanted = q.toLowerCase();
+    const { found, ...result } = await this.reader.collect<Finding>(path, limit, (matches) => ({
+      choose(parent, names) {
+        for (const name of names.sort()) {
+          const child = childPath(parent, name);
+          if ((q.includes('/') ? child : name).toLowerCase().includes(wanted)) matches.push({ id: child, path: child });
+        }
+        return names;
+      },
+    }));
+    return { znodes: found, ...result };
   }
-}
 
-function dataOf(data: Buffer): Znode['data'] {
-  const encoding = isUtf8(data) ? 'utf8' : 'base64';
-  return { encoding, value: data.toString(encoding) };
-}
+  /** Leaves out the roots that the path policy guards, where an open ACL lets nobody in. */
+  async worldWritable(root: string): Promise<ZnodeFindings> {
+    const { found, ...result } = await this.reader.collect<Finding>(root, MAX_REPORTED, (open, client) => ({
+      enter: async (path) => {
+        if (this.acls.isGoverned(path)) return false;
+        const perms = worldPermissions(await aclOf(client, path));
+        if (perms & CHANGE) open.push({ id: path, path, permissions: permissionNames(perms) });
+        return true;
+      },
+      choose: (_path, names) => names.sort(),
+    }));
+    return { znodes: found, ...result };
+  }
 
-function statOf(stat: Stat): ZnodeStat {
-  return {
-    ...stat,
-    czxid: hex(stat.czxid),
-    mzxid: hex(stat.mzxid),
-    pzxid: hex(stat.pzxid),
-    ctime: new Date(stat.ctime).toISOString(),
-    mtime: new Date(stat.mtime).toISOString(),
-    ephemeralOwner: stat.ephemeralOwner === 0n ? null : hex(stat.ephemeralOwner),
-  };
-}
-
-function entryOf({ scheme, id, perms }: Acl): AclEntry {
-  return {
-    scheme,
-    id: scheme === 'digest' ? id.split(':')[0] : id,
-    ref: null,
-    platform: false,
-    permissions: PERMISSION_BITS.filter(([, bit]) => perms & bit).map(([name]) => name),
-  };
+  access(path: string): Promise<ZnodeAccess> {
+    return this.reader.at(path, async (client) => accessAt(this.acls, path, await aclOf(client, path)));
+  }
 }

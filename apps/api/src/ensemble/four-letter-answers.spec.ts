@@ -1,4 +1,4 @@
-import { parseCons, parseSrvr } from './zookeeper-inspector';
+import { parseCons, parseSrvr } from './four-letter-answers';
 
 it.each([
   ['Zxid: 0x30000002a\nMode: leader\nNode count: 5\n', { role: 'leader', epoch: 3, zxid: '0x30000002a' }],

@@ -43,7 +43,8 @@ it('never shows an empty list through an outage of the whole ensemble that outla
   const [provider, consumer] = [await sdk(3000), await sdk(3000)];
   await provider.register({ service: 'orders', port: 80 });
   const list = await consumer.discover('orders');
-  const [{ sessionId }] = list.up;
+  // The consumer's member may not have applied the registration yet.
+  const { sessionId } = await waitUntil('it is listed', () => list.up[0]);
   const sizes: number[] = [];
   list.onChange(() => sizes.push(list.up.length));
   await Promise.all(ensemble.members.map((member) => member.kill()));

@@ -19,6 +19,8 @@ import { Leadership } from './platform/leadership';
 import { PlatformKey } from './platform/platform-key';
 import { Vault } from './platform/vault';
 import { PrometheusModule } from './prometheus/prometheus.module';
+import { ProposalsModule } from './proposals/proposals.module';
+import { RolloutModule } from './rollout/rollout.module';
 import { ServicesModule } from './services/services.module';
 import { TimelineModule } from './timeline/timeline.module';
 import { UsersModule } from './users/users.module';
@@ -48,6 +50,8 @@ export interface Foundations {
     MetricsModule,
     OverviewModule,
     PrometheusModule,
+    ProposalsModule,
+    RolloutModule,
     ServicesModule,
     TimelineModule,
     UsersModule,

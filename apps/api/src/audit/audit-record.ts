@@ -1,3 +1,4 @@
+import { diffKeys } from '@quorate/config-text';
 import type { AuditDetail, AuditRow, KeyChange } from '@quorate/contract';
 import { randomUUID } from 'node:crypto';
 import { shorten } from '../http/api-problem';
@@ -8,8 +9,10 @@ export interface AuditRecord extends Omit<AuditRow, 'summary' | 'changeCount' | 
   /** By default, it names the changed keys. */
   summary?: string;
   changes?: KeyChange[];
-  /** For an outside edit, in place of `changes`: all that the context holds now. Only history knows what it held. */
-  entries?: [key: string, value: string][];
+  /** The changes that `changes` masks, encrypted. */
+  secrets?: string | null;
+  /** For an outside edit, in place of `changes`: all that the context holds now, encrypted. Only history knows what it held. */
+  snapshot?: string;
 }
 
 const NAMED_KEYS = 3;
@@ -47,7 +50,7 @@ export function recordOf(origin: Origin, target: string, entry: AuditEntry): Aud
     revision: null,
     comment: entry.comment ?? null,
     summary: shorten(printable(entry.summary)),
-    changes: changesBetween(textsOf(entry.before), textsOf(entry.after)),
+    changes: diffKeys(textsOf(entry.before), textsOf(entry.after)),
   };
 }
 
@@ -60,7 +63,7 @@ export function detailOf(record: AuditRecord, changes: KeyChange[]): AuditDetail
 }
 
 /** Such as "Changed db.pool.size, added 12 keys". */
-function summarize(changes: KeyChange[]): string {
+export function summarize(changes: KeyChange[]): string {
   const groups = {
     changed: changes.filter(({ before, after }) => before !== null && after !== null),
     added: changes.filter(({ before }) => before === null),
@@ -79,20 +82,4 @@ function summarize(changes: KeyChange[]): string {
 /** A key may hold any character, but a summary is one line, and PostgreSQL cannot store U+0000. */
 export function printable(text: string): string {
   return text.replace(/\p{Cc}/gu, ' ');
-}
-
-/** The changes that turn `before` into `after`, by key. */
-export function changesBetween(before: ReadonlyMap<string, string>, after: ReadonlyMap<string, string>): KeyChange[] {
-  return [...new Set([...before.keys(), ...after.keys()])]
-    .filter((key) => before.get(key) !== after.get(key))
-    .sort()
-    .map((key) => ({ key, before: before.get(key) ?? null, after: after.get(key) ?? null }));
-}
-
-export function applyChanges(values: Map<string, string>, changes: KeyChange[]): Map<string, string> {
-  for (const { key, after } of changes) {
-    if (after === null) values.delete(key);
-    else values.set(key, after);
-  }
-  return values;
 }

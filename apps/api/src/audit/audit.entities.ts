@@ -32,6 +32,8 @@ export class AuditChangesEntity {
   @PrimaryColumn('text') id!: string;
   /** A KeyChange[], as JSON. */
   @Column('text') changes!: string;
+  /** Those of them whose values are masked, whole and encrypted. */
+  @Column('text', { nullable: true }) secrets!: string | null;
 }
 
 /** A context's values as of its last outside edit. It only spares replaying the context's history from the start. */
@@ -40,6 +42,6 @@ export class ConfigCheckpointEntity {
   @PrimaryColumn('text', { name: 'tree_id' }) treeId!: string;
   @PrimaryColumn('text') context!: string;
   @Column('integer') revision!: number;
-  /** The [key, value] pairs, as JSON. */
-  @Column('text') entries!: string;
+  /** Encrypted. */
+  @Column('text') snapshot!: string;
 }

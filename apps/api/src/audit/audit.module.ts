@@ -3,12 +3,13 @@ import { AuditController } from './audit.controller';
 import { AuditRepository } from './audit.repository';
 import { AuditService } from './audit.service';
 import { AuditedWriter } from './audited-writer';
+import { ConfigHistory } from './config-history';
 import { Outbox } from './outbox';
 import { OutboxMover } from './outbox-mover';
 
 @Module({
   controllers: [AuditController],
-  providers: [AuditedWriter, AuditRepository, AuditService, Outbox, OutboxMover],
+  providers: [AuditedWriter, AuditRepository, AuditService, ConfigHistory, Outbox, OutboxMover],
   exports: [AuditedWriter, AuditService, Outbox],
 })
 export class AuditModule {}

@@ -1,13 +1,14 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { AuditDetail, AuditQuery, AuditRow, KeyChange, ReleaseQuery, Scope } from '@quorate/contract';
-import { LessThan, type SelectQueryBuilder } from 'typeorm';
+import { type SelectQueryBuilder } from 'typeorm';
 import { Database } from '../database/database';
 import { insertMissing, pageOfRows, selecting } from '../database/queries';
 import type { Page } from '../http/paging';
 import { TREE_ID } from '../platform/bootstrap';
-import { applyChanges, changesBetween, detailOf, printable, type AuditRecord } from './audit-record';
+import { detailOf, printable, type AuditRecord } from './audit-record';
 import { scopeOfRow, withinScopes } from './audit-scope';
-import { AuditChangesEntity, AuditEntity, ConfigCheckpointEntity } from './audit.entities';
+import { AuditChangesEntity, AuditEntity } from './audit.entities';
+import { ConfigHistory } from './config-history';
 
 const ROW_FIELDS = [
   ...['id', 'time', 'actor', 'token', 'clientAddress', 'action', 'target'],
@@ -18,22 +19,28 @@ const ROW_FIELDS = [
 export class AuditRepository {
   constructor(
     private readonly database: Database,
+    private readonly history: ConfigHistory,
     @Inject(TREE_ID) private readonly treeId: string,
   ) {}
 
   /** Stores records in their order. One that is already there is skipped, so a crash or a second copy may repeat this. */
   async append(records: AuditRecord[]): Promise<void> {
-    let batch: AuditDetail[] = [];
-    for (const record of records) {
-      if (!record.entries) {
-        batch.push(detailOf(record, record.changes ?? []));
-        continue;
+    const batch: AuditRecord[] = [];
+    const flush = (): Promise<void> => this.insert(batch.splice(0));
+    for (let record of records) {
+      const { target, revision, snapshot } = record;
+      if (snapshot !== undefined) {
+        await flush();
+        record = { ...record, ...(await this.history.outsideEdit(target, revision!, snapshot)) };
       }
-      await this.insert(batch);
-      batch = [];
-      await this.appendOutsideEdit(record, record.entries, record.revision ?? 0);
+      const newSecrets = revision === null ? [] : (record.changes ?? []).filter((change) => change.isSecret && !change.wasSecret);
+      if (newSecrets.length > 0) {
+        await flush();
+        await this.history.conceal(target, new Set(newSecrets.map(({ key }) => key)));
+      }
+      batch.push(record);
     }
-    await this.insert(batch);
+    await flush();
   }
 
   list(query: AuditQuery, scopes: readonly Scope[]): Promise<Page<AuditRow>> {
@@ -80,18 +87,19 @@ export class AuditRepository {
   }
 
   /** The changes go in first, so that a row is never seen without them. */
-  private async insert(details: AuditDetail[]): Promise<void> {
+  private async insert(records: AuditRecord[]): Promise<void> {
     await insertMissing(
       this.database.source,
       AuditChangesEntity,
-      details
-        .filter(({ changes }) => changes.length > 0)
-        .map(({ id, changes }) => ({ id, changes: JSON.stringify(changes) })),
+      records
+        .filter(({ changes = [] }) => changes.length > 0)
+        .map(({ id, changes, secrets = null }) => ({ id, changes: JSON.stringify(changes), secrets })),
     );
     await insertMissing(
       this.database.source,
       AuditEntity,
-      details.map(({ changes, ...row }) => {
+      records.map((record) => {
+        const { changes, ...row } = detailOf(record, record.changes ?? []);
         const texts = [row.actor, row.action, row.target, row.comment, row.summary, ...changes.map(({ key }) => key)];
         return {
           ...row,
@@ -101,29 +109,5 @@ export class AuditRepository {
         };
       }),
     );
-  }
-
-  private async appendOutsideEdit(record: AuditRecord, entries: [string, string][], revision: number): Promise<void> {
-    const before = await this.valuesBefore(record.target, revision);
-    await this.insert([detailOf(record, changesBetween(before, new Map(entries)))]);
-    const checkpoint = { treeId: this.treeId, context: record.target, revision, entries: JSON.stringify(entries) };
-    await this.database.source.manager.upsert(ConfigCheckpointEntity, checkpoint, ['treeId', 'context']);
-  }
-
-  private async valuesBefore(context: string, revision: number): Promise<Map<string, string>> {
-    const checkpoint = await this.database.source.manager.findOneBy(ConfigCheckpointEntity, {
-      treeId: this.treeId,
-      context,
-      revision: LessThan(revision),
-    });
-    const later = await this.revisionsOf(context)
-      .innerJoin(AuditChangesEntity, 'body', 'body.id = audit.id')
-      .select('body.changes', 'changes')
-      .andWhere('audit.revision > :from AND audit.revision < :revision', { from: checkpoint?.revision ?? 0, revision })
-      .orderBy('audit.revision')
-      .getRawMany<{ changes: string }>();
-    const values = new Map(JSON.parse(checkpoint?.entries ?? '[]') as [string, string][]);
-    for (const { changes } of later) applyChanges(values, JSON.parse(changes) as KeyChange[]);
-    return values;
   }
 }

@@ -1,10 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import type { AuditDetail, AuditQuery, AuditRow, ReleaseQuery } from '@quorate/contract';
+import type { ContextChange } from '@quorate/sdk';
 import type { Caller } from '../auth/access';
 import { ApiProblem } from '../http/api-problem';
 import type { Page } from '../http/paging';
 import { scopeOfRow } from './audit-scope';
 import { AuditRepository } from './audit.repository';
+import { ConfigHistory } from './config-history';
 import { OutboxMover } from './outbox-mover';
 
 /** Reads the audit log. Each read first empties the outbox, so it shows every change acknowledged before it. */
@@ -12,6 +14,7 @@ import { OutboxMover } from './outbox-mover';
 export class AuditService {
   constructor(
     private readonly repository: AuditRepository,
+    private readonly history: ConfigHistory,
     private readonly mover: OutboxMover,
   ) {}
 
@@ -32,6 +35,10 @@ export class AuditService {
 
   findRevision(context: string, revision: number): Promise<AuditDetail | undefined> {
     return this.read(() => this.repository.findRevision(context, revision));
+  }
+
+  changesOfRevisions(context: string, from: number, to: number): Promise<ContextChange[][]> {
+    return this.read(() => this.history.changesOfRevisions(context, from, to));
   }
 
   private async read<Result>(query: () => Promise<Result>): Promise<Result> {

@@ -1,4 +1,4 @@
-import { ReleaseRequest } from '@quorate/contract';
+import { Param } from '@nestjs/common';
 import { contextProblem, keyProblem } from '@quorate/sdk';
 import { z } from 'zod';
 
@@ -16,26 +16,10 @@ export const ContextName = z
 
 export const Revision = z.coerce.number().int().min(1).max(MAX_REVISION);
 
-/** zod would drop this key without a word. */
-function refuseProtoKey(set: unknown, context: z.RefinementCtx): unknown {
-  if (set instanceof Object && Object.hasOwn(set, '__proto__')) context.addIssue('cannot hold the key __proto__');
-  return set;
-}
+/** The path parameter `context`. */
+export const Context = (): ParameterDecorator => Param('context', { schema: ContextName });
 
-/** The contract's schema, and the rules that only the layout of the tree knows. */
-export const ValidRelease = ReleaseRequest.extend({
-  set: z.preprocess(refuseProtoKey, ReleaseRequest.shape.set.unwrap()).optional(),
-})
-  .superRefine(({ set = {}, remove = [] }, context) => {
-    const refuse = (path: (string | number)[], message: string): void =>
-      context.addIssue({ code: 'custom', path, message });
-    for (const key of Object.keys(set)) {
-      const problem = key.length > MAX_KEY_LENGTH ? `it is longer than ${MAX_KEY_LENGTH} characters` : keyProblem(key);
-      if (problem !== null) refuse(key ? ['set', key] : ['set'], `has no valid key: ${problem}`);
-    }
-    remove.forEach((key, index) => {
-      const problem = Object.hasOwn(set, key) ? 'it is also in "set"' : keyProblem(key);
-      if (problem !== null) refuse(['remove', index], `cannot be removed: ${problem}`);
-    });
-  })
-  .meta({ example: { baseRevision: 0, set: { 'db.pool.size': '10' }, comment: 'First release' } });
+/** Why no value can be given to this key, or null if one can. */
+export function newKeyProblem(key: string): string | null {
+  return key.length > MAX_KEY_LENGTH ? `it is longer than ${MAX_KEY_LENGTH} characters` : keyProblem(key);
+}

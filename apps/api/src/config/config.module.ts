@@ -1,16 +1,17 @@
 import { Module } from '@nestjs/common';
 import { AuditModule } from '../audit/audit.module';
+import { WebhooksModule } from '../webhooks/webhooks.module';
 import { ConfigController } from './config.controller';
 import { ConfigService } from './config.service';
 import { ContextCache } from './context-cache';
+import { HistoryService } from './history.service';
 import { OutsideEditRecorder } from './outside-edit-recorder';
-import { Publisher } from './publisher';
 import { RevisionWriter } from './revision-writer';
 
 @Module({
-  imports: [AuditModule],
+  imports: [AuditModule, WebhooksModule],
   controllers: [ConfigController],
-  providers: [ConfigService, ContextCache, OutsideEditRecorder, Publisher, RevisionWriter],
-  exports: [ConfigService, ContextCache],
+  providers: [ConfigService, ContextCache, HistoryService, OutsideEditRecorder, RevisionWriter],
+  exports: [ConfigService, ContextCache, HistoryService, RevisionWriter],
 })
 export class ConfigModule {}

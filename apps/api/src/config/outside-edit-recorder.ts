@@ -39,7 +39,7 @@ export class OutsideEditRecorder implements OnModuleDestroy {
     for (const context of [...this.changed]) {
       this.changed.delete(context);
       try {
-        if (this.cache.hasHistory(context)) await this.writer.current(context);
+        if (this.cache.hasHistory(context)) await this.writer.current([context]);
       } catch (error) {
         // Whoever opens the context is told what is wrong with it.
         if (error instanceof ApiProblem) continue;

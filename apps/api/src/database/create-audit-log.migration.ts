@@ -34,12 +34,12 @@ export class CreateAuditLog implements MigrationInterface {
       `CREATE INDEX audit_by_target ON audit (target, time, sequence)`,
       `CREATE INDEX audit_by_app ON audit (app, time, sequence)`,
       `CREATE INDEX audit_by_revision ON audit (tree_id, target, revision, sequence)`,
-      `CREATE TABLE audit_changes (id text PRIMARY KEY, changes text NOT NULL)`,
+      `CREATE TABLE audit_changes (id text PRIMARY KEY, changes text NOT NULL, secrets text)`,
       `CREATE TABLE config_checkpoint (
          tree_id text NOT NULL,
          context text NOT NULL,
          revision integer NOT NULL,
-         entries text NOT NULL,
+         snapshot text NOT NULL,
          PRIMARY KEY (tree_id, context))`,
     ]) {
       await runner.query(statement);

@@ -37,8 +37,7 @@ export class LiveEvents implements OnModuleDestroy {
   private flush(): void {
     this.timer = this.pending.size > 0 ? setTimeout(() => this.flush(), BURST_MS) : undefined;
     for (const [topic, names] of this.pending) {
-      const event =
-        topic === 'services' || topic === 'timeline' || topic === 'config' ? { topic, names: [...names] } : { topic };
+      const event = (names.size > 0 ? { topic, names: [...names] } : { topic }) as LiveEvent;
       for (const listener of this.listeners) listener(event);
     }
     this.pending.clear();

@@ -14,6 +14,11 @@ export const OUTBOX_PATH = `${PLATFORM_ROOT}/outbox`;
 /** The parts of audit records that are too large to travel with their change. */
 export const STAGED_PATH = `${PLATFORM_ROOT}/staged`;
 export const REVISIONS_PATH = `${PLATFORM_ROOT}/revisions`;
+export const SCHEMAS_PATH = `${PLATFORM_ROOT}/schemas`;
+export const PROPOSALS_PATH = `${PLATFORM_ROOT}/proposals`;
+export const WEBHOOKS_PATH = `${PLATFORM_ROOT}/webhooks`;
+/** For each webhook, the calls that are due. */
+export const DELIVERIES_PATH = `${PLATFORM_ROOT}/deliveries`;
 export const USERS_PATH = `${PLATFORM_ROOT}/users`;
 export const LOGINS_PATH = `${PLATFORM_ROOT}/logins`;
 export const TOKENS_PATH = `${PLATFORM_ROOT}/tokens`;
@@ -31,6 +36,10 @@ export const PRIVATE_FOLDERS = [
   OUTBOX_PATH,
   STAGED_PATH,
   REVISIONS_PATH,
+  SCHEMAS_PATH,
+  PROPOSALS_PATH,
+  WEBHOOKS_PATH,
+  DELIVERIES_PATH,
   USERS_PATH,
   LOGINS_PATH,
   TOKENS_PATH,

@@ -27,9 +27,11 @@ export {
 export {
   type AclAt,
   cachedStoredContext,
+  changesOf,
   type ContextChange,
   type ContextEdit,
   type ContextPlan,
+  editOf,
   type KeyEdit,
   planChangeSet,
   planContext,

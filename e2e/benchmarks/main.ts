@@ -11,6 +11,7 @@ const PARTS: Record<string, () => Promise<{ run(bench: Bench): Promise<void> }>>
   registry: () => import('./registry'),
   api: () => import('./api'),
   'api-registry': () => import('./api-registry'),
+  config: () => import('./config'),
   console: () => import('./console'),
   cli: () => import('./cli'),
   scale: () => import('./scale'),

@@ -24,7 +24,12 @@ export function describeRollout(center: ConfigCenter): void {
       await release('feed', { set: { size: '1' } });
       const instance = async (id: string, zone: string, most: number) => {
         const schema = z.object({ size: z.coerce.number().max(most) });
-        return (await center.connect()).config({ app: 'feed', id, metadata: { zone }, schema });
+        return (await center.connect({ onError: () => undefined })).config({
+          app: 'feed',
+          id,
+          metadata: { zone },
+          schema,
+        });
       };
       configs = await Promise.all([instance('a', 'east', 100), instance('b', 'west', 100), instance('c', 'west', 10)]);
     });
@@ -34,7 +39,12 @@ export function describeRollout(center: ConfigCenter): void {
       await release('feed', { set: { size: '50' } });
       await center.platform.shows('/config/feed/acks', { revision: 2, total: 3, applied: 2, rejected: 1, pending: 0 });
       const [worst] = AckReport.parse(await center.platform.get('/config/feed/acks')).instances;
-      expect(worst).toMatchObject({ id: 'c', status: 'rejected', revision: 1, reason: expect.stringContaining('size') });
+      expect(worst).toMatchObject({
+        id: 'c',
+        status: 'rejected',
+        revision: 1,
+        reason: expect.stringContaining('size'),
+      });
       await waitUntil('the event comes', () => stream.events.some((event) => event.topic === 'acks'));
       stream.close();
       await release('feed', { set: { size: '2' } });
@@ -85,7 +95,9 @@ export function describeRollout(center: ConfigCenter): void {
       const [flaky, down] = [await add('/flaky'), await add('/down', { maxAttempts: 2 })];
       await release('weather', { set: { a: '1' } });
       const first = await release('news', { set: { title: 'a value' }, comment: 'First' });
-      await center.platform.shows('/webhooks?q=down', [{ queued: 0, abandoned: 1, lastAttempt: { failure: 'It answered 302' } }]);
+      await center.platform.shows('/webhooks?q=down', [
+        { queued: 0, abandoned: 1, lastAttempt: { failure: 'It answered 302' } },
+      ]);
       await center.platform.change('DELETE', `/webhooks/${down.id}`);
       await release('news,prod', { set: { title: 'a value' } });
       await center.platform.shows('/webhooks', [{ queued: 0, abandoned: 0, lastAttempt: { failure: null } }]);

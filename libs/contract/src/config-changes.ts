@@ -76,7 +76,9 @@ export const ImportRequest = z.strictObject({
 export type ImportRequest = z.input<typeof ImportRequest>;
 
 export const ImportPreview = ChangeSetPreview.extend({
-  releases: ChangeSetRequest.shape.releases.min(0).describe('Send these as a change set, to publish what is shown'),
+  releases: z
+    .array(ChangeSetRequest.shape.releases.element)
+    .describe('Send these as a change set, to publish what is shown'),
   warnings: z.array(z.string()),
 });
 export type ImportPreview = z.infer<typeof ImportPreview>;

@@ -1,5 +1,5 @@
 // Times the config center's workflow through the HTTP API, on a small and a large context.
-import { stringifyConfig } from '@quorate/config-text';
+import { stringify } from 'yaml';
 import { type Platform, startPlatform } from '../support/platform';
 import type { Bench } from './harness/bench';
 import { configKeys } from './harness/fixtures';
@@ -34,7 +34,7 @@ async function measure(bench: Bench, platform: Platform, keyCount: number): Prom
       baseRevision: baseRevision + 1,
       restore: 1,
     });
-    const files = [{ name: `${context}.yaml`, content: stringifyConfig(values, 'yaml') }];
+    const files = [{ name: `${context}.yaml`, content: stringify(Object.fromEntries(values)) }];
     await step('Preview the import of a YAML file', 'POST', '/change-sets/import', { files });
   }
   bench.section(`A context of ${counted(keyCount)} keys, through the API`);

@@ -1,5 +1,12 @@
 import { FORMATS } from '@quorate/config-text';
-import { ChangeSetPreview, ChangeSetResult, Comparison, Draft, EffectiveConfig, ImportPreview } from '@quorate/contract';
+import {
+  ChangeSetPreview,
+  ChangeSetResult,
+  Comparison,
+  Draft,
+  EffectiveConfig,
+  ImportPreview,
+} from '@quorate/contract';
 import type { ConfigCenter } from './config-center';
 
 export function describeEditing(center: ConfigCenter): void {
@@ -71,7 +78,9 @@ export function describeEditing(center: ConfigCenter): void {
     });
 
     it('are compared, and chosen keys promoted exactly as compared', async () => {
-      const { differences, revision, otherRevision } = Comparison.parse(await get('/config/shop/comparison?with=shop,eu'));
+      const { differences, revision, otherRevision } = Comparison.parse(
+        await get('/config/shop/comparison?with=shop,eu'),
+      );
       expect(differences).toMatchObject([
         { key: 'cdn', before: null, after: 'on' },
         { key: 'pool', before: '5', after: '50' },
@@ -99,7 +108,13 @@ export function describeEditing(center: ConfigCenter): void {
     });
 
     it("is its author's alone, and publishing ships only the version that was shown", async () => {
-      await edit(1, { baseRevision: 1, edits: [{ key: 'port', value: '587' }, { key: 'from', value: 'x' }] });
+      await edit(1, {
+        baseRevision: 1,
+        edits: [
+          { key: 'port', value: '587' },
+          { key: 'from', value: 'x' },
+        ],
+      });
       const shown = await edit(0, { baseRevision: 1, edits: [{ key: 'port', value: '465' }] });
       const inAnotherTab = await edit(0, { baseRevision: 1, edits: [{ key: 'tls', value: 'on' }] });
       expect((await publish(0, shown)).body.detail).toContain('has changed since it was shown');
@@ -134,7 +149,10 @@ export function describeEditing(center: ConfigCenter): void {
       await release('past', { set: { a: '2', c: '2' }, remove: ['b'] });
       const operator = await center.platform.connectAsPlatform();
       await operator.setData('/config/past/c', 'by hand').finally(() => operator.close());
-      expect(await release('past', { restore: 1 })).toMatchObject({ revision: 4, summary: 'Changed a; added b; removed c' });
+      expect(await release('past', { restore: 1 })).toMatchObject({
+        revision: 4,
+        summary: 'Changed a; added b; removed c',
+      });
       expect(await values('past')).toEqual({ a: '1', b: '1' });
       await release('past', { restore: 3 });
       expect(await values('past')).toEqual({ a: '2', c: 'by hand' });
@@ -184,9 +202,13 @@ export function describeEditing(center: ConfigCenter): void {
     it.each([
       ['a: 1\na: 2\n', /^bad\.yaml.*\b2\b.*[Dd]uplicate/],
       ['a: [1\n', /^bad\.yaml.*\d/],
+      ['\n', /^bad\.yaml.*(empty|blank)/],
       ['__proto__: 1\n', /__proto__/],
     ])('that are broken are refused with the place and the cause: %j', async (content, detail) => {
-      const { status, body } = await post('/change-sets/import', { files: [{ name: 'bad.yaml', content }] });
+      const { status, body } = await post('/change-sets/import', {
+        files: [{ name: 'bad.yaml', content }],
+        context: 'bad',
+      });
       expect([status, body.detail]).toEqual([400, expect.stringMatching(detail)]);
     });
   });

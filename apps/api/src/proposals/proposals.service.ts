@@ -63,9 +63,13 @@ export class ProposalsService {
     const proposal: StoredProposal = {
       ...{ id: randomUUID(), origin: { ...caller.origin, actor: caller.username }, time: new Date().toISOString() },
       ...{ comment: comment?.trim() || null, canary },
-      changes: pending.map(({ base: _base, ops: _ops, ...change }) => change),
+      changes: pending.map((change) => ({ ...diffOf(change), changes: change.changes, draft: change.draft })),
     };
-    const entry = { action: 'config.propose', summary: 'Proposed a change', comment: proposal.comment ?? undefined } as const;
+    const entry = {
+      action: 'config.propose',
+      summary: 'Proposed a change',
+      comment: proposal.comment ?? undefined,
+    } as const;
     await this.commit(proposal, caller, entry, () => this.store.creation(proposal));
     return this.describe(proposal);
   }
@@ -80,11 +84,18 @@ export class ProposalsService {
       await this.find(id, caller, 'config:approve');
       const stale = changes.find((change, at) => views[at].head.revision !== change.baseRevision);
       if (stale) {
-        throw new ApiProblem('conflict', `${stale.context} has changed since this was proposed. Its author must propose it again.`);
+        throw new ApiProblem(
+          'conflict',
+          `${stale.context} has changed since this was proposed. Its author must propose it again.`,
+        );
       }
       views.forEach(assertOpenToChange);
       const pending = await Promise.all(
-        changes.map(async (change, at) => ({ ...change, base: views[at], ops: await this.draftRemoval(change, origin.actor) })),
+        changes.map(async (change, at) => ({
+          ...change,
+          base: views[at],
+          ops: await this.draftRemoval(change, origin.actor),
+        })),
       );
       const remark = `approved by ${caller.username}`;
       const plan = this.planner.plan(pending, { origin, comment: proposal.comment, canary, remark });
@@ -104,7 +115,12 @@ export class ProposalsService {
     );
   }
 
-  private commit(proposal: StoredProposal, caller: Caller, entry: AuditEntry, op: () => WriteOp | Promise<WriteOp>): Promise<void> {
+  private commit(
+    proposal: StoredProposal,
+    caller: Caller,
+    entry: AuditEntry,
+    op: () => WriteOp | Promise<WriteOp>,
+  ): Promise<void> {
     return this.publisher.publish(contextsOf(proposal), async (views) => ({
       steps: views.map((base) => ({ base })),
       ops: [await op()],

@@ -62,7 +62,9 @@ export class Importer {
 /** A document for a profile goes to that profile of the context's app. */
 function readInto(context: string, { name, content }: ValidImport['files'][0], format: ValidImport['format']): Reading {
   const { app, profile: named } = splitContext(context);
-  const { documents, warnings } = parseConfig(content, { file: name, format });
+  const { documents, warnings, isBlank } = parseConfig(content, { file: name, format });
+  // A failed download must not empty a context.
+  if (isBlank) throw new ConfigTextError('The file is empty', name);
   const contexts = new Map<string, Values>();
   for (const { profile, values } of documents) {
     if (named !== null && profile !== null) {
@@ -74,7 +76,11 @@ function readInto(context: string, { name, content }: ValidImport['files'][0], f
 }
 
 /** Files seldom hold the secrets, so one that a file lacks is never removed. */
-function releaseOf({ name, head, stored }: ContextView, values: Values, replace: boolean): ImportPreview['releases'][0] {
+function releaseOf(
+  { name, head, stored }: ContextView,
+  values: Values,
+  replace: boolean,
+): ImportPreview['releases'][0] {
   const isPlain = (key: string): boolean => !stored.secretKeys.has(key);
   const changed = [...values].filter(([key, value]) => !isPlain(key) || stored.values.get(key) !== value);
   const remove = replace ? [...stored.values.keys()].filter((key) => isPlain(key) && !values.has(key)) : [];

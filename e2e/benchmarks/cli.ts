@@ -1,6 +1,8 @@
 // Each command's whole run, from the start of its process to the exit.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { connect } from '@quorate/client';
-import { built } from '../support/files';
+import { built, tempDir } from '../support/files';
 import { startPlatform } from '../support/platform';
 import { run as runProgram } from '../support/processes';
 import type { Bench } from './harness/bench';
@@ -10,16 +12,21 @@ import { counted, elapsedMs, medianOf } from './harness/timing';
 export async function run(bench: Bench): Promise<void> {
   const rounds = bench.size(7, 1);
   const platform = await startPlatform();
-  const env = { QUORATE_CONNECT: platform.connectString };
-  const time = async (name: string, args: string[]): Promise<void> => {
+  const folder = tempDir('bench-config');
+  const env = { QUORATE_CONNECT: platform.connectString, QUORATE_URL: platform.url, QUORATE_TOKEN: platform.token };
+  const time = async (name: string, args: string[], prepare?: () => void): Promise<void> => {
     const runOnce = async (): Promise<void> => {
-      const { code, stderr } = await runProgram(process.execPath, args, { env });
+      const { code, stderr } = await runProgram(process.execPath, args, { env, cwd: folder.path });
       if (code !== 0) throw new Error(`${name} exited with ${code}: ${stderr}`);
     };
-    bench.record(name, await medianOf(rounds, () => elapsedMs(runOnce)), 'ms');
+    const measure = (): Promise<number> => {
+      prepare?.();
+      return elapsedMs(runOnce);
+    };
+    bench.record(name, await medianOf(rounds, measure), 'ms');
   };
-  const timeCommand = (line: string, detail = '') =>
-    time(`quorate ${line}${detail}`, [built('cli.js'), ...line.split(' ')]);
+  const timeCommand = (line: string, detail = '', prepare?: () => void) =>
+    time(`quorate ${line}${detail}`, [built('cli.js'), ...line.split(' ')], prepare);
   try {
     bench.section('The command line');
     await time('Node itself, with an empty script', ['--eval', '']);
@@ -32,7 +39,21 @@ export async function run(bench: Bench): Promise<void> {
       }
     }
     await client.close();
+
+    let round = 0;
+    const keys = bench.size(3000, 300);
+    const writeNewValues = (): void => {
+      round++;
+      const lines = Array.from({ length: keys }, (_, index) => `key${index}: value ${round}\n`);
+      writeFileSync(join(folder.path, 'orders.yaml'), lines.join(''));
+    };
+    const size = `, ${counted(keys)} keys`;
+    for (const line of ['parse orders.yaml', 'apply .', 'apply . --dry-run']) {
+      await timeCommand(`config ${line}`, `${size}, all new values`, writeNewValues);
+    }
+    for (const line of ['get orders key1', 'export orders']) await timeCommand(`config ${line}`, size);
   } finally {
     await platform.stop();
+    folder.remove();
   }
 }

@@ -16,6 +16,15 @@ test('text keeps its lines and letters, and loses its hold on the terminal', () 
   ).toEqual(['a\\u001b  1', 'b        22']);
 });
 
+test('one very long cell does not widen the other rows', () => {
+  expect(
+    table([
+      ['a', 1],
+      ['x'.repeat(1000), 2],
+    ]),
+  ).toEqual(['a  1', `${'x'.repeat(1000)}  2`]);
+});
+
 test('JSON is as safe, and parses to the same text', () => {
   expect(jsonLine(HOSTILE)).toMatch(/^[ -~]+$/);
   expect(JSON.parse(jsonLine(HOSTILE))).toBe(HOSTILE);

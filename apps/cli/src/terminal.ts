@@ -3,6 +3,9 @@ import { isUtf8 } from 'node:buffer';
 /** What can move the cursor, send the terminal a command, or reorder the text around it. */
 const UNSAFE = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
 
+/** A longer cell, such as a whole document, juts out of its column and leaves the other rows as they are. */
+const WIDEST_COLUMN = 80;
+
 function escape(character: string): string {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }
@@ -25,7 +28,9 @@ export function jsonLine(value: unknown): string {
 
 export function table(rows: readonly (readonly (string | number)[])[]): string[] {
   const cells = rows.map((row) => row.map((cell) => safeLine(String(cell))));
-  const widths = (cells.at(0) ?? []).map((_, at) => cells.reduce((width, row) => Math.max(width, row[at].length), 0));
+  const widen = (width: number, { length }: string): number =>
+    length > WIDEST_COLUMN ? width : Math.max(width, length);
+  const widths = (cells.at(0) ?? []).map((_, at) => cells.reduce((width, row) => widen(width, row[at]), 0));
   return cells.map((row) => row.map((cell, at) => (at === row.length - 1 ? cell : cell.padEnd(widths[at]))).join('  '));
 }
 

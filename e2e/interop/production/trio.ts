@@ -29,7 +29,7 @@ export class Member extends Platform {
 }
 
 /** Three members with one zoo.cfg, one key and one database. None is started. */
-export async function prepareTrio(database: string) {
+export async function prepareTrio(database: string, existingKey?: string) {
   const directory = tempDir('trio');
   const [zooCfg, keyFile] = ['zoo.cfg', 'platform.key'].map((name) => join(directory.path, name));
   const ports = await freePorts(12);
@@ -37,7 +37,9 @@ export async function prepareTrio(database: string) {
   const lineOf = (id: number) =>
     `server.${id}=127.0.0.1:${portsOf(id)[0]}:${portsOf(id)[1]};127.0.0.1:${portsOf(id)[2]}`;
   writeFileSync(zooCfg, ['dataDir=data', 'tickTime=2000', ...[1, 2, 3].map(lineOf), ''].join('\n'));
-  await quorateJson(['key', 'create', '--key-file', keyFile]);
+  await quorateJson(
+    existingKey ? ['key', 'backup', keyFile, '--key-file', existingKey] : ['key', 'create', '--key-file', keyFile],
+  );
   const shared = {
     QUORATE_ZOO_CFG: zooCfg,
     QUORATE_KEY_FILE: keyFile,
@@ -51,7 +53,6 @@ export async function prepareTrio(database: string) {
   });
   return {
     members,
-    keyFile,
     async stop() {
       await Promise.all(members.map((member) => member.stop()));
       directory.remove();

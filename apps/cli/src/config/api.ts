@@ -27,6 +27,7 @@ type Query = Record<string, string | number | boolean | undefined>;
 
 /** A path whose inserted names stay names, whatever they hold. */
 export function route(parts: TemplateStringsArray, ...names: (string | number)[]): string {
+  if (names.includes('')) throw new Error('A name is empty. Is a shell variable not set?');
   return String.raw(parts, ...names.map(encodeURIComponent));
 }
 

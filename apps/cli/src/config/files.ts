@@ -3,7 +3,7 @@ import type { ConfigValues, ImportPreview, ImportRequest } from '@quorate/contra
 import { readdir, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { note, print } from '../outcome';
-import { counted, safeText } from '../terminal';
+import { safeText } from '../terminal';
 import { type Api, type ApiFlags, route, withApi } from './api';
 import { type DraftFlags, publishOrSave } from './drafts';
 import { nameOf, readText, STANDARD_INPUT } from './input';
@@ -65,8 +65,7 @@ export function exportFile(context: string, flags: ApiFlags & { format?: Format;
     if (format === null) throw new Error(`The name of ${output} does not tell its format. Give --format.`);
     const { secretKeys } = await api.get<ConfigValues>(route`/config/${context}`);
     const text = await api.call('GET', route`/config/${context}/export`, undefined, { format });
-    if (secretKeys.length > 0)
-      note(`It masks ${counted(secretKeys.length, 'secret')}. Import leaves those as they are.`);
+    if (secretKeys.length > 0) note('Secret values are masked. Import leaves them as they are.');
     if (output === undefined)
       return void process.stdout.write(process.stdout.isTTY ? safeText(Buffer.from(text)) : text);
     await writeFile(output, text);

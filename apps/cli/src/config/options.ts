@@ -5,7 +5,7 @@ import { addEntry, DEFAULTS, flag, parseSeconds, wholeNumber } from '../flags';
 
 const FORMATS = ['yaml', 'json', 'properties', 'toml', 'env'];
 
-export const parseRevision = wholeNumber(0, 2 ** 31 - 1);
+export const parseRevision = wholeNumber(1, 2 ** 31 - 1);
 export const format = (description: string): Option => new Option('--format <format>', description).choices(FORMATS);
 export const comment = (): Option => new Option('-m, --comment <text>', 'why, for the history');
 export const yes = (): Option => new Option('-y, --yes', 'do not ask, even on a terminal');

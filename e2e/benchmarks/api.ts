@@ -16,6 +16,7 @@ const ROUTES = [
   ...['/config/big', '/config', '/config/busy-0/releases', '/services', '/services?q=7&sort=total'],
   ...['/services/big/instances', '/services/big/instances?q=10.0.3', '/sessions', '/overview'],
   ...['/znodes/children?path=/services/big', '/audit', '/audit?actor=admin-token', '/audit?q=key7'],
+  ...['/users', '/credentials', '/ensemble/series', '/znodes/access?path=/config/big', '/locks'],
 ];
 
 async function fill(platform: Platform, caller: Caller, size: Size): Promise<void> {
@@ -51,6 +52,21 @@ async function measure(bench: Bench, size: Size): Promise<void> {
       const times = await timesOf(requests, () => caller.send(path));
       bench.record(`GET ${path}, 99th percentile`, percentile(times, 0.99), 'ms', LIST_TARGET_MS);
     }
+
+    const search = () => caller.send('/znodes/search?q=nowhere');
+    bench.record('Search the whole tree, median', median(await timesOf(slowRounds, search)), 'ms');
+    let issued = 0;
+    const issue = () => caller.send('/credentials', { name: `app-${issued++}` });
+    bench.record('Issue a credential, median', median(await timesOf(slowRounds, issue)), 'ms');
+    const { token } = await platform.addCaller('viewer-1', [{ role: 'viewer', app: 'big' }]);
+    const viewer = new Caller({ url: platform.url, token });
+    const scoped = await timesOf(requests, () => viewer.send('/services'));
+    bench.record(
+      'GET /services with a token for one app, 99th percentile',
+      percentile(scoped, 0.99),
+      'ms',
+      LIST_TARGET_MS,
+    );
 
     const starts = await repeat(slowRounds, () =>
       platform.kill('SIGTERM').then(() => elapsedMs(() => platform.start())),

@@ -10,6 +10,7 @@ const PARTS: Record<string, () => Promise<{ run(bench: Bench): Promise<void> }>>
   sdk: () => import('./sdk'),
   registry: () => import('./registry'),
   api: () => import('./api'),
+  'api-audit': () => import('./api-audit'),
   'api-registry': () => import('./api-registry'),
   config: () => import('./config'),
   console: () => import('./console'),

@@ -47,9 +47,9 @@ export function describeCredentials(engine: Engine, stage: { platform: Platform 
     opened.push(orders, billing);
     await orders.register({ service: 'orders', id: 'o1', address: '10.0.0.1', port: 80 });
     const found = await billing.discover('orders');
-    expect(found.instances).toMatchObject([{ id: 'o1' }]);
+    expect(found.up).toMatchObject([{ id: 'o1' }]);
     await stage.platform.change('PATCH', '/services/orders/overrides/o1', { drained: true, reason: 'a test' });
-    await waitUntil('the drain is seen', () => found.instances.length === 0);
+    await waitUntil('the drain is seen', () => found.up.length === 0);
     await stage.platform.shows('/services/orders/consumers', [{ kind: 'sdk' }]);
     const config = await orders.config({ app: 'orders', profile: 'prod' });
     expect(config.current.get('db.password')).toBe('secret of orders,prod');

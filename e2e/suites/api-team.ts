@@ -1,6 +1,7 @@
 import type { Engine } from '@quorate/contract';
 import { type Platform, startPlatform } from '../support/platform';
 import type { TestServer } from '../support/test-server';
+import { describeAudit } from './api-audit';
 import { describeCredentials } from './api-credentials';
 import { describeOperating } from './api-operating';
 import { describePeople } from './api-people';
@@ -24,4 +25,5 @@ export function describeTeam(engine: Engine, startServer: () => Promise<TestServ
   // Its last test restarts the platform, trusting loopback.
   describe('a credential', () => describeCredentials(engine, stage));
   describe('an operator', () => describeOperating(engine, stage));
+  describe('the audit log', () => describeAudit(stage));
 }

@@ -36,6 +36,8 @@ export function startQuorate(args: string[], env: Record<string, string> = {}, c
 
 /** `quorate start`, on ports that the system picks and that a restart keeps. */
 export class Platform {
+  /** Gives each new platform of this test file its database. By default, that is SQLite. */
+  static newDatabase: (() => string) | undefined;
   readonly token = randomBytes(24).toString('hex');
   readonly username = 'admin';
   readonly dataDir: string;
@@ -46,6 +48,7 @@ export class Platform {
   /** Where ZooKeeper clients connect. */
   connectString = '';
   process!: Child;
+  readonly database = Platform.newDatabase?.();
   private readonly temporary: TempDir | undefined;
 
   constructor(private readonly options: PlatformOptions) {
@@ -60,6 +63,7 @@ export class Platform {
       [
         ...['start', '--data-dir', this.dataDir, '--http-port', portOf(this.url)],
         ...(connect ? ['--connect', connect] : ['--port', portOf(this.connectString)]),
+        ...(this.database ? ['--database', this.database] : []),
         ...(this.options.args ?? []),
         ...args,
       ],

@@ -6,7 +6,7 @@ export class Caller {
   private readonly agent = new Agent({ keepAlive: true });
   private readonly revisions = new Map<string, number>();
 
-  constructor(private readonly platform: Platform) {}
+  constructor(private readonly platform: Pick<Platform, 'url' | 'token'>) {}
 
   send(path: string, body?: object): Promise<void> {
     const { url, token } = this.platform;

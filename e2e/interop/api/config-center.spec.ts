@@ -1,4 +1,7 @@
 import { describeConfigCenter } from '../../suites/config-center';
 import { startZooKeeper } from '../../support/zookeeper';
+import { runOnPostgres } from './postgres';
 
-describe('the config center on Apache ZooKeeper', () => describeConfigCenter(() => startZooKeeper()));
+runOnPostgres();
+
+describe('the config center on Apache ZooKeeper and PostgreSQL', () => describeConfigCenter(() => startZooKeeper()));

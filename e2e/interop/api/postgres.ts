@@ -3,6 +3,7 @@ import { chmodSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { requirePackages } from '../../support/debian';
 import { tempDir } from '../../support/files';
+import { Platform } from '../../support/platform';
 import { freePort } from '../../support/ports';
 
 /** Debian's PostgreSQL, in a cluster of its own. */
@@ -35,4 +36,18 @@ export async function startPostgres() {
       directory.remove();
     },
   };
+}
+
+/** Puts every platform of this test file on PostgreSQL, so that a suite that runs elsewhere on SQLite covers both. */
+export function runOnPostgres(): void {
+  let postgres: Awaited<ReturnType<typeof startPostgres>>;
+  let count = 0;
+  beforeAll(async () => {
+    postgres = await startPostgres();
+    Platform.newDatabase = () => {
+      postgres.query(`CREATE DATABASE platform_${++count}`);
+      return postgres.url.replace(/postgres$/, `platform_${count}`);
+    };
+  });
+  afterAll(() => postgres?.stop());
 }

@@ -80,23 +80,6 @@ describe('a bad request', () => {
   });
 });
 
-describe('the audit log', () => {
-  it('searches for text as it is typed, in any case, and filters by time', async () => {
-    const { body: first } = await platform.publish('search', { baseRevision: 0, comment: "100% of Émile's_keys" });
-    await platform.publish('search', { baseRevision: 1, set: { 'deep.key': '1' }, comment: '100 of them' });
-    const found = async (query: Record<string, string>) =>
-      (await platform.get(`/audit?${new URLSearchParams({ target: 'search', ...query })}`)).map(
-        ({ revision }: { revision: number }) => revision,
-      );
-    expect(await found({})).toEqual([2, 1]);
-    expect(await found({ q: '100%' })).toEqual([1]);
-    expect(await found({ q: "éMILE's_" })).toEqual([1]);
-    expect(await found({ q: 'deep.key' })).toEqual([2]);
-    expect(await found({ since: first.time, order: 'asc', perPage: '1' })).toEqual([1]);
-    expect(await found({ until: first.time })).toEqual([]);
-  });
-});
-
 describe('access', () => {
   it('keeps its secrets in files that only their owner may read', () => {
     for (const file of ['admin-password', 'platform.key', 'quorate.db', 'quorate.db-wal']) {

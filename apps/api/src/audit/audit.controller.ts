@@ -1,6 +1,6 @@
-import { Controller, Get, Param, Query } from '@nestjs/common';
-import { ApiOkResponse, ApiOperation } from '@nestjs/swagger';
-import { AuditDetail, AuditQuery, AuditRow, Line } from '@quorate/contract';
+import { Controller, Get, Param, Query, StreamableFile } from '@nestjs/common';
+import { ApiOkResponse, ApiOperation, ApiProduces } from '@nestjs/swagger';
+import { AuditDetail, AuditExportQuery, AuditQuery, AuditRow, Line } from '@quorate/contract';
 import { Allow, CurrentCaller, type Caller } from '../auth/access';
 import { AnswersPage, type Page } from '../http/paging';
 import { AuditService } from './audit.service';
@@ -15,6 +15,17 @@ export class AuditController {
   @AnswersPage(AuditRow)
   list(@CurrentCaller() caller: Caller, @Query({ schema: AuditQuery }) query: AuditQuery): Promise<Page<AuditRow>> {
     return this.audit.list(caller, query);
+  }
+
+  @Get('export')
+  @ApiOperation({ summary: 'Export audit rows as CSV, with a line for each changed key' })
+  @ApiProduces('text/csv')
+  async export(
+    @CurrentCaller() caller: Caller,
+    @Query({ schema: AuditExportQuery }) query: AuditExportQuery,
+  ): Promise<StreamableFile> {
+    const file = { type: 'text/csv; charset=utf-8', disposition: 'attachment; filename="audit.csv"' };
+    return new StreamableFile(await this.audit.export(caller, query), file);
   }
 
   @Get(':id')

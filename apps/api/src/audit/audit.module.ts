@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { AuditList } from './audit-list';
 import { AuditController } from './audit.controller';
 import { AuditRepository } from './audit.repository';
 import { AuditService } from './audit.service';
@@ -9,7 +10,7 @@ import { OutboxMover } from './outbox-mover';
 
 @Module({
   controllers: [AuditController],
-  providers: [AuditedWriter, AuditRepository, AuditService, ConfigHistory, Outbox, OutboxMover],
+  providers: [AuditedWriter, AuditList, AuditRepository, AuditService, ConfigHistory, Outbox, OutboxMover],
   exports: [AuditedWriter, AuditService, Outbox],
 })
 export class AuditModule {}

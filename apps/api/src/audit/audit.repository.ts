@@ -1,12 +1,12 @@
 import { Inject, Injectable } from '@nestjs/common';
-import type { AuditDetail, AuditQuery, AuditRow, KeyChange, ReleaseQuery, Scope } from '@quorate/contract';
+import type { AuditDetail, AuditRow, KeyChange, ReleaseQuery } from '@quorate/contract';
 import { type SelectQueryBuilder } from 'typeorm';
 import { Database } from '../database/database';
 import { insertMissing, pageOfRows, selecting } from '../database/queries';
 import type { Page } from '../http/paging';
 import { TREE_ID } from '../platform/bootstrap';
 import { detailOf, printable, type AuditRecord } from './audit-record';
-import { scopeOfRow, withinScopes } from './audit-scope';
+import { scopeOfRow } from './audit-scope';
 import { AuditChangesEntity, AuditEntity } from './audit.entities';
 import { ConfigHistory } from './config-history';
 
@@ -33,7 +33,8 @@ export class AuditRepository {
         await flush();
         record = { ...record, ...(await this.history.outsideEdit(target, revision!, snapshot)) };
       }
-      const newSecrets = revision === null ? [] : (record.changes ?? []).filter((change) => change.isSecret && !change.wasSecret);
+      const newSecrets =
+        revision === null ? [] : (record.changes ?? []).filter((change) => change.isSecret && !change.wasSecret);
       if (newSecrets.length > 0) {
         await flush();
         await this.history.conceal(target, new Set(newSecrets.map(({ key }) => key)));
@@ -41,18 +42,6 @@ export class AuditRepository {
       batch.push(record);
     }
     await flush();
-  }
-
-  list(query: AuditQuery, scopes: readonly Scope[]): Promise<Page<AuditRow>> {
-    const rows = this.rows();
-    const visible = withinScopes(scopes);
-    if (visible) rows.andWhere(visible);
-    for (const field of ['actor', 'action', 'target'] as const) {
-      if (query[field] !== undefined) rows.andWhere(`audit.${field} = :${field}`, { [field]: query[field] });
-    }
-    if (query.since) rows.andWhere('audit.time >= :since', { since: new Date(query.since).toISOString() });
-    if (query.until) rows.andWhere('audit.time < :until', { until: new Date(query.until).toISOString() });
-    return pageOfRows(this.database, rows, ROW_FIELDS, query, [...new Set([query.sort, 'time', 'sequence'])], 'actor');
   }
 
   listRevisions(context: string, query: ReleaseQuery): Promise<Page<AuditRow>> {

@@ -1,9 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import type { AuditDetail, AuditQuery, AuditRow, ReleaseQuery } from '@quorate/contract';
+import type { AuditDetail, AuditExportQuery, AuditQuery, AuditRow, ReleaseQuery } from '@quorate/contract';
 import type { ContextChange } from '@quorate/sdk';
+import { Readable } from 'node:stream';
 import type { Caller } from '../auth/access';
 import { ApiProblem } from '../http/api-problem';
 import type { Page } from '../http/paging';
+import { CSV_HEAD, csvOf } from './audit-csv';
+import { AuditList } from './audit-list';
 import { scopeOfRow } from './audit-scope';
 import { AuditRepository } from './audit.repository';
 import { ConfigHistory } from './config-history';
@@ -14,12 +17,24 @@ import { OutboxMover } from './outbox-mover';
 export class AuditService {
   constructor(
     private readonly repository: AuditRepository,
+    private readonly lister: AuditList,
     private readonly history: ConfigHistory,
     private readonly mover: OutboxMover,
   ) {}
 
   list(caller: Caller, query: AuditQuery): Promise<Page<AuditRow>> {
-    return this.read(() => this.repository.list(query, caller.scopesOf('audit:read')));
+    return this.read(() => this.lister.page(query, caller.scopesOf('audit:read')));
+  }
+
+  /** The first rows are read before this settles, so that an outage gets a 503 and not an empty file. */
+  async export(caller: Caller, query: AuditExportQuery): Promise<Readable> {
+    const batches = this.lister.batches(query, caller.scopesOf('audit:read'));
+    const first = await this.read(() => batches.next());
+    async function* lines(): AsyncGenerator<string> {
+      yield CSV_HEAD + csvOf(first.done ? [] : first.value);
+      for await (const rows of batches) yield csvOf(rows);
+    }
+    return Readable.from(lines(), { objectMode: false });
   }
 
   async get(caller: Caller, id: string): Promise<AuditDetail> {

@@ -12,9 +12,10 @@ import type { ApiOptions } from '../options';
 import { TimelineEntity, TimelineStateEntity } from '../timeline/timeline.entities';
 import { CreateAuditLog } from './create-audit-log.migration';
 import { CreateTimeline } from './create-timeline.migration';
+import { IndexAuditLog } from './index-audit-log.migration';
 import { SqliteReader } from './sqlite-reader';
 
-const MIGRATIONS = [CreateAuditLog, CreateTimeline];
+const MIGRATIONS = [CreateAuditLog, CreateTimeline, IndexAuditLog];
 const POSTGRES_TIMEOUT_MS = 10_000;
 /** Any number will do, as long as every copy of the API takes the same one. */
 const POSTGRES_MIGRATION_LOCK = 0x71756f72;
@@ -81,6 +82,12 @@ export class Database {
   /** For a query that may read many rows. It holds up nothing else. */
   scan<Row>(query: SelectQueryBuilder<ObjectLiteral>): Promise<Row[]> {
     return (this.reader ?? this.source).query(...query.getQueryAndParameters()) as Promise<Row[]>;
+  }
+
+  /** Like {@link scan}, for SQL with parameters such as `:name`. */
+  scanSql<Row>(sql: string, parameters: ObjectLiteral): Promise<Row[]> {
+    const query = this.source.driver.escapeQueryWithParameters(sql, parameters);
+    return (this.reader ?? this.source).query(...query) as Promise<Row[]>;
   }
 
   async close(): Promise<void> {

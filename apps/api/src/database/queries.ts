@@ -20,6 +20,12 @@ export function selecting<Rows extends SelectQueryBuilder<ObjectLiteral>>(rows: 
   return rows;
 }
 
+/** For `LIKE … ESCAPE '!'` on a column in lower case. Undefined if there is nothing to search for. */
+export function likePattern(q: string | undefined): string | undefined {
+  const wanted = q?.trim().toLowerCase();
+  return wanted ? `%${wanted.replace(/[!%_]/g, '!$&')}%` : undefined;
+}
+
 /** Searches, sorts and cuts a table that has a column `search`, in lower case. */
 export async function pageOfRows<Row>(
   database: Database,
@@ -27,17 +33,12 @@ export async function pageOfRows<Row>(
   fields: string[],
   { page, perPage, order, q }: ListQuery,
   sortFields: string[],
-  nullableField?: string,
 ): Promise<Page<Row>> {
   const { alias } = rows;
-  const wanted = q?.trim().toLowerCase();
-  if (wanted) rows.andWhere(`${alias}.search LIKE :q ESCAPE '!'`, { q: `%${wanted.replace(/[!%_]/g, '!$&')}%` });
+  const pattern = likePattern(q);
+  if (pattern) rows.andWhere(`${alias}.search LIKE :pattern ESCAPE '!'`, { pattern });
   const counting = rows.clone().select('COUNT(*)', 'total');
-  const [direction, nulls] = order === 'asc' ? (['ASC', 'NULLS FIRST'] as const) : (['DESC', 'NULLS LAST'] as const);
-  // The two databases put nulls at opposite ends by default.
-  for (const field of sortFields) {
-    rows.addOrderBy(`${alias}.${field}`, direction, field === nullableField ? nulls : undefined);
-  }
+  for (const field of sortFields) rows.addOrderBy(`${alias}.${field}`, order === 'asc' ? 'ASC' : 'DESC');
   const skipped = (page - 1) * perPage;
   const items = await database.scan<Row>(selecting(rows, fields).offset(skipped).limit(perPage));
   // A search that fills no page has read the whole table already, and counting would read it again.

@@ -1,6 +1,6 @@
 import { applyDecorators, UseInterceptors, type NestInterceptor } from '@nestjs/common';
 import { ApiOkResponse } from '@nestjs/swagger';
-import { TOTAL_COUNT_HEADER, type ListQuery } from '@quorate/contract';
+import { TOTAL_COUNT_HEADER, TOTAL_IS_PARTIAL_HEADER, type ListQuery } from '@quorate/contract';
 import type { FastifyReply } from 'fastify';
 import { map } from 'rxjs';
 import { z } from 'zod';
@@ -9,6 +9,8 @@ export interface Page<Item> {
   items: Item[];
   /** The length of the whole list. */
   total: number;
+  /** Counting stopped at `total`, so the list may be longer. */
+  isPartial?: boolean;
 }
 
 type Sortable = string | number | null;
@@ -59,8 +61,9 @@ export function firstOf<Item>(items: Item[], count: number, order: (a: Item, b: 
 const totalInHeader: NestInterceptor<Page<unknown>, unknown[]> = {
   intercept: (context, next) =>
     next.handle().pipe(
-      map(({ items, total }) => {
-        context.switchToHttp().getResponse<FastifyReply>().header(TOTAL_COUNT_HEADER, total);
+      map(({ items, total, isPartial }) => {
+        const reply = context.switchToHttp().getResponse<FastifyReply>().header(TOTAL_COUNT_HEADER, total);
+        if (isPartial) reply.header(TOTAL_IS_PARTIAL_HEADER, 'true');
         return items;
       }),
     ),

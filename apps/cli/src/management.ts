@@ -1,19 +1,18 @@
-import { parseTrustedNetworks, startApi, type RunningApi } from '@quorate/api';
-import { resolve } from 'node:path';
-import { prepareDataDir } from './data-dir';
+import { type ApiOptions, parseTrustedNetworks, startApi, type RunningApi } from '@quorate/api';
+import { setTimeout as pause } from 'node:timers/promises';
 import { DEFAULTS, VERSION } from './flags';
 import { buildDir } from './installation';
 import { printLog } from './log';
 import { type WebFlags, webOptionsOf } from './web-options';
 
 const MIN_TOKEN_LENGTH = 16;
+const [FIRST_RETRY_MS, LONGEST_RETRY_MS] = [250, 5000];
 
 export interface ManagementOptions extends WebFlags {
-  connect: string;
   dataDir: string;
   httpPort: number;
   /** The ensemble was started for this platform alone, so its root is closed to untrusted clients too. */
-  ownsEnsemble?: boolean;
+  ownsEnsemble: boolean;
   trustedNetworks?: string;
   connectTimeout?: number;
   keyFile?: string;
@@ -21,22 +20,36 @@ export interface ManagementOptions extends WebFlags {
   adoptDatabase?: boolean;
 }
 
-/** Starts the API and the console on an ensemble. */
-export async function startManagement(options: ManagementOptions): Promise<RunningApi> {
-  const trustedNetworks = parseTrustedNetworks(options.trustedNetworks ?? DEFAULTS.trustedNetworks);
-  return startApi({
+/** Checks the flags, and reads the files that they name. */
+export async function apiOptionsOf(options: ManagementOptions): Promise<Omit<ApiOptions, 'connect'>> {
+  return {
     ...options,
     ...(await webOptionsOf(options)),
     adminToken: adminToken(),
-    dataDir: await prepareDataDir(options.dataDir),
-    keyFile: options.keyFile && resolve(options.keyFile),
-    ownsEnsemble: options.ownsEnsemble ?? false,
-    trustedNetworks,
+    trustedNetworks: parseTrustedNetworks(options.trustedNetworks ?? DEFAULTS.trustedNetworks),
     connectTimeoutMs: (options.connectTimeout ?? DEFAULTS.connectTimeout) * 1000,
     assetsDir: buildDir(),
     version: VERSION,
     log: printLog,
-  });
+  };
+}
+
+/**
+ * For the API beside a member of an ensemble. If a database that is down ended the process, it would take the quorum
+ * with it, and services would lose what needs no database.
+ */
+export async function keepStartingApi(options: ApiOptions): Promise<RunningApi> {
+  let reported: string | undefined;
+  for (let pauseMs = FIRST_RETRY_MS; ; pauseMs = Math.min(2 * pauseMs, LONGEST_RETRY_MS)) {
+    try {
+      return await startApi(options);
+    } catch (error) {
+      const { message } = error as Error;
+      if (message !== reported) printLog('error', `The member serves, but its API cannot start yet. ${message}`);
+      reported = message;
+      await pause(pauseMs);
+    }
+  }
 }
 
 /** A variable only: a flag would show the token to everyone who lists processes. */

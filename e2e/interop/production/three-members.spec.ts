@@ -65,15 +65,23 @@ describe('three processes of quorate start', () => {
 
   it('stop cleanly on SIGTERM, also without a quorum and a database', async () => {
     postgres.crash();
-    try {
-      for (const member of members) expect(await member.kill('SIGTERM')).toBe(0);
-    } finally {
-      postgres.resume();
-    }
+    for (const member of members) expect(await member.kill('SIGTERM')).toBe(0);
     members[0].launch();
     await members[0].process.waitForOutput(/Waiting for a majority/);
     expect(await members[0].kill('SIGTERM')).toBe(0);
-    await Promise.all(members.map((member) => member.start()));
-    expect(await members[0].get('/config/orders')).toMatchObject({ revision: 9 });
+  });
+
+  it('serve services when they start with the database down, and the API once it is back', async () => {
+    const starts = members.map((member) => member.start());
+    try {
+      await Promise.all(members.map(({ process }) => process.waitForOutput(/API cannot start yet.*database/)));
+      const service = await Quorate.connect({ connect: members[0].connectString, cacheDir: false });
+      expect((await service.config({ app: 'orders' })).current.get('n')).toBe('9');
+      await service.close();
+    } finally {
+      postgres.resume();
+      await Promise.all(starts);
+    }
+    expect(await members[0].get('/config/orders/releases')).toHaveLength(9);
   });
 });

@@ -1,7 +1,8 @@
+import { startApi } from '@quorate/api';
 import { prepareDataDir } from '../data-dir';
 import { startLocalMembers } from '../local-members';
 import { configureLog, type LogFlags, openLog, printLog } from '../log';
-import { startManagement } from '../management';
+import { apiOptionsOf } from '../management';
 import { untilSignalled } from '../signals';
 import { reportStart } from '../start-report';
 
@@ -20,7 +21,8 @@ export async function runEnsemble(flags: EnsembleFlags): Promise<void> {
   const members = await startLocalMembers(dataDir, flags.port);
   try {
     printLog('info', "Kill the leader's process to see a failover on the console's Ensemble page. It comes back.");
-    const api = await startManagement({ ...flags, dataDir, connect: members.connectString, ownsEnsemble: true });
+    const options = await apiOptionsOf({ ...flags, dataDir, ownsEnsemble: true });
+    const api = await startApi({ ...options, connect: members.connectString });
     reportStart(flags, api, { ensemble: members.connectString, access: 'loopback' });
     await Promise.race([signalled, members.failure]).finally(() => api.stop());
   } finally {

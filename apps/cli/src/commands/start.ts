@@ -1,3 +1,4 @@
+import type { RunningApi } from '@quorate/api';
 import type { ServerOptions } from '@quorate/quorum-server';
 import { existsSync } from 'node:fs';
 import { localAddressOf } from '../addresses';
@@ -9,46 +10,60 @@ import { describeEnsemble, loneMember, withPlatformDefaults } from '../member-op
 import { type FileFlags, findPlatformFiles } from '../platform-files';
 import { untilSignalled } from '../signals';
 
-export interface StartFlags
-  extends LogFlags, FileFlags, Omit<ManagementOptions, 'connect' | 'dataDir' | 'ownsEnsemble'> {
+export interface StartFlags extends LogFlags, FileFlags, Omit<ManagementOptions, 'dataDir' | 'ownsEnsemble'> {
   connect?: string;
   host: string;
   port: number;
 }
 
+interface Running {
+  member?: EmbeddedMember;
+  api?: RunningApi;
+}
+
 /** Runs the platform until a signal stops it. */
 export async function runStart(flags: StartFlags): Promise<void> {
-  const signalled = untilSignalled();
-  let started = false;
-  // Nothing has been acknowledged yet, and start-up may be waiting for an ensemble that never comes.
-  void signalled.then(() => started || process.exit(0));
+  const running: Running = {};
+  // Start-up may be waiting for a majority or a database that never comes, so a signal ends whatever runs by then.
+  const stopped = untilSignalled().then(async (signal) => {
+    printLog('info', `Stopping on ${signal}.`);
+    await running.api?.stop();
+    await running.member?.stop();
+  });
+  await Promise.race([stopped, start(flags, running).then(() => stopped)]);
+  process.exit();
+}
+
+async function start(flags: StartFlags, running: Running): Promise<void> {
   configureLog(flags);
   await openLog();
-
   const { dataDir, keyFile, zooCfg } = await findPlatformFiles(flags);
   await prepareDataDir(dataDir);
-  if ((zooCfg?.members?.length ?? 0) > 1) {
+  const options = withPlatformDefaults(zooCfg ?? loneMember(dataDir, flags.host, flags.port));
+  const hasPeers = (options.members?.length ?? 0) > 1;
+  if (hasPeers) {
     checkShared(keyFile, flags.database);
     printLog('info', 'Waiting for a majority of the members.');
   }
-  const options = withPlatformDefaults(zooCfg ?? loneMember(dataDir, flags.host, flags.port));
 
   // The member recovers on its thread while this one loads the API.
-  const [member, { startManagement }, { reportStart }] = await Promise.all([
+  const loading = import('../management');
+  const [member, apiOptions] = await Promise.all([
     flags.connect ? undefined : startMember(options, keyFile),
-    import('../management'),
-    import('../start-report'),
+    loading.then(({ apiOptionsOf }) => apiOptionsOf({ ...flags, dataDir, keyFile, ownsEnsemble: !flags.connect })),
   ]);
+  running.member = member;
+  void member?.failure.catch(exitWithFailure);
+
   // The API uses only its own member, so that the platform's credential stays on this machine.
   const connect = member ? localAddressOf(options.clientPortAddress, member.port) : flags.connect!;
-  const api = await startManagement({ ...flags, dataDir, keyFile, connect, ownsEnsemble: member !== undefined });
-  reportStart(flags, api, member ? describeEnsemble(options, member.port) : { ensemble: connect, access: 'foreign' });
-  started = true;
-
-  void member?.failure.catch(exitWithFailure);
-  printLog('info', `Stopping on ${await signalled}.`);
-  await api.stop();
-  await member?.stop();
+  const startApi = hasPeers ? (await loading).keepStartingApi : (await import('@quorate/api')).startApi;
+  const { reportStart } = await import('../start-report');
+  running.api = await startApi({ ...apiOptions, connect });
+  const ensemble = member
+    ? describeEnsemble(options, member.port)
+    : ({ ensemble: connect, access: 'foreign' } as const);
+  reportStart(flags, running.api, ensemble);
 }
 
 /** With the defaults, each member would make a key and a database of its own, and all but one would be refused. */

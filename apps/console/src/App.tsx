@@ -1,6 +1,8 @@
 import type { ReactElement } from 'react';
 import { Admin, CustomRoutes, localStorageStore, Resource } from 'react-admin';
 import { Route } from 'react-router-dom';
+import { AccessPage } from './access/AccessPage';
+import { AccountPage } from './access/AccountPage';
 import { authProvider } from './api/auth-provider';
 import { dataProvider } from './api/data-provider';
 import { queryClient } from './api/queries';
@@ -8,9 +10,10 @@ import { audit } from './audit';
 import { config } from './config';
 import { EnsemblePage } from './ensemble/EnsemblePage';
 import { InstanceSearch } from './instances/InstanceSearch';
-import { OverviewPage } from './overview/OverviewPage';
+import { LocksPage } from './locks/LocksPage';
 import { services } from './services';
 import { sessions } from './sessions';
+import { HomePage } from './shell/HomePage';
 import { Layout } from './shell/Layout';
 import { LoginPage } from './shell/LoginPage';
 import { NotFoundPage } from './shell/NotFoundPage';
@@ -45,7 +48,7 @@ export function App(): ReactElement {
       layout={Layout}
       loading={Loading}
       loginPage={LoginPage}
-      dashboard={OverviewPage}
+      dashboard={HomePage}
       catchAll={NotFoundPage}
     >
       <Resource {...services} />
@@ -57,6 +60,9 @@ export function App(): ReactElement {
         <Route path="/instances" element={<InstanceSearch />} />
         <Route path="/timeline" element={<TimelinePage />} />
         <Route path="/ensemble" element={<EnsemblePage />} />
+        <Route path="/locks" element={<LocksPage />} />
+        <Route path="/access/:view?" element={<AccessPage />} />
+        <Route path="/account" element={<AccountPage />} />
       </CustomRoutes>
     </Admin>
   );

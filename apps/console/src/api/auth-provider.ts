@@ -13,6 +13,11 @@ function identity(): Promise<Identity> {
   return known;
 }
 
+/** A user's roles may change while they are signed in. */
+export function readIdentity(isFirstRead: boolean): Promise<Identity> {
+  return isFirstRead ? identity() : get<Identity>(apiUrl('/auth/me'));
+}
+
 /** Only the API's own word ends a login. An outage must not. */
 function rejectIfSignedOut(error: unknown): Promise<void> {
   if (!hasCode(error, 'unauthenticated')) return Promise.resolve();

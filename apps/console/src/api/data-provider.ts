@@ -8,7 +8,6 @@ import type {
   ConfigContext,
   ConfigValues,
   Consumer,
-  Ensemble,
   Instance,
   InstanceFields,
   InstanceMatch,
@@ -20,12 +19,15 @@ import type {
   ReleaseRequest,
   ReleaseSummary,
   Service,
+  ServiceCredential,
   Session,
   TimelineEvent,
-  Znode,
-  ZnodeChild,
+  Token,
+  User,
 } from '@quorate/contract';
 import type { DataProvider, GetListParams, QueryFunctionContext } from 'react-admin';
+import { accessApi } from './access-api';
+import { coordinationApi } from './coordination-api';
 import { apiUrl, get, getIfAny, getPage, patch, post, put, remove, route, type Query } from './http';
 
 /** What each list holds. */
@@ -39,11 +41,13 @@ export interface Rows {
   config: ConfigContext;
   releases: ReleaseSummary;
   sessions: Session;
-  znodes: ZnodeChild;
+  users: User;
+  tokens: Token;
+  credentials: ServiceCredential;
   audit: AuditRow;
 }
 
-/** A list's `meta`: the service, context or znode that it belongs to. */
+/** A list's `meta`: the service or context that it belongs to. */
 export interface ListScope {
   parent?: string;
 }
@@ -58,7 +62,9 @@ const listUrls: Record<keyof Rows, (query: Query, parent: string) => string> = {
   config: (query) => apiUrl('/config', query),
   releases: (query, context) => apiUrl(route`/config/${context}/releases`, query),
   sessions: (query) => apiUrl('/sessions', query),
-  znodes: (query, path) => apiUrl('/znodes/children', { ...query, path }),
+  users: (query) => apiUrl('/users', query),
+  tokens: (query) => apiUrl('/tokens', query),
+  credentials: (query) => apiUrl('/credentials', query),
   audit: (query) => apiUrl('/audit', query),
 };
 
@@ -93,8 +99,9 @@ const unsupported = (resource: string): Promise<never> =>
 export const dataProvider = {
   supportAbortSignal: true,
   getList,
+  ...accessApi,
+  ...coordinationApi,
   getOverview: () => get<Overview>(apiUrl('/overview')),
-  getEnsemble: () => get<Ensemble>(apiUrl('/ensemble')),
   getService: (name: string) => getIfAny<Service>(apiUrl(route`/services/${name}`)),
   getInstance: (service: string, id: string) => getIfAny<Instance>(instanceUrl(service, id)),
   getCheck: (service: string) => getIfAny<Check>(checkUrl(service)),
@@ -102,7 +109,6 @@ export const dataProvider = {
   getConfig,
   getRelease: (context: string, revision: number) =>
     get<Release>(apiUrl(route`/config/${context}/releases/${revision}`)),
-  getZnode: (path: string) => get<Znode>(apiUrl('/znodes', { path })),
   getAuditDetail: (id: string) => get<AuditDetail>(apiUrl(route`/audit/${id}`)),
   publish: (context: string, release: ReleaseRequest) =>
     post<Release>(apiUrl(route`/config/${context}/releases`), release),

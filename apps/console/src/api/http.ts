@@ -1,8 +1,9 @@
-import type { API_ROOT, Problem, ProblemCode, TOTAL_COUNT_HEADER } from '@quorate/contract';
+import type { API_ROOT, Problem, ProblemCode, TOTAL_COUNT_HEADER, TOTAL_IS_PARTIAL_HEADER } from '@quorate/contract';
 
 // The compiler holds these to the contract. Importing its values would put zod and every schema in the bundle.
 const ROOT: typeof API_ROOT = '/api/v1';
 const TOTAL: typeof TOTAL_COUNT_HEADER = 'x-total-count';
+const PARTIAL: typeof TOTAL_IS_PARTIAL_HEADER = 'x-total-is-partial';
 
 /** A failed request. Its message is fit to show to a person. */
 export class ApiError extends Error {
@@ -21,7 +22,7 @@ export function hasCode(error: unknown, ...codes: ApiError['code'][]): boolean {
   return error instanceof ApiError && codes.includes(error.code);
 }
 
-export type Query = Record<string, string | number | undefined>;
+export type Query = Record<string, string | number | boolean | undefined>;
 
 /** Relative to the page, so that a proxy may serve the console under any prefix. */
 export function apiUrl(path: string, query: Query = {}): string {
@@ -57,9 +58,16 @@ export async function get<Body>(url: string, signal?: AbortSignal): Promise<Body
   return (await send<Body>(url, { signal })).body;
 }
 
-export async function getPage<Row>(url: string, signal?: AbortSignal): Promise<{ data: Row[]; total: number }> {
+export interface RowPage<Row> {
+  data: Row[];
+  total: number;
+  /** Set if the API stopped counting, so that there are at least `total` rows. */
+  meta?: { isPartial: true };
+}
+
+export async function getPage<Row>(url: string, signal?: AbortSignal): Promise<RowPage<Row>> {
   const { body, headers } = await send<Row[]>(url, { signal });
-  return { data: body, total: Number(headers.get(TOTAL)) };
+  return { data: body, total: Number(headers.get(TOTAL)), ...(headers.get(PARTIAL) === 'true' && { meta: { isPartial: true } }) };
 }
 
 function sender(method: string): <Body>(url: string, payload?: object) => Promise<Body> {

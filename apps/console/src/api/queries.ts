@@ -1,6 +1,7 @@
-import type { ChartQuery } from '@quorate/contract';
+import type { ChartQuery, EnsembleSeries, Identity } from '@quorate/contract';
 import { MutationCache, QueryCache, QueryClient, queryOptions } from '@tanstack/react-query';
-import { authProvider } from './auth-provider';
+import { extendSeries } from '../ensemble/series';
+import { authProvider, readIdentity } from './auth-provider';
 import { dataProvider, type ListScope, type Rows } from './data-provider';
 import { hasCode } from './http';
 
@@ -27,20 +28,35 @@ export const queryClient = new QueryClient({
   },
 });
 
-export type Subject = keyof Rows | 'overview' | 'ensemble' | 'check' | 'abilities';
+export type Subject =
+  | keyof Rows
+  | 'overview' | 'ensemble' | 'series' | 'check' | 'abilities' | 'identity' | 'znodes' | 'walk' | 'exposure';
 
 /** The shape of react-admin's keys for lists, so that one rule tells which queries an event concerns. */
 export type QueryKey = readonly [subject: Subject, verb: string, params?: { meta?: ListScope }];
 
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- the library tags the key with Data
-function read<Data>(subject: Subject, verb: string, queryFn: () => Promise<Data>, parent?: string) {
-  return queryOptions({ queryKey: [subject, verb, { meta: { parent } }] satisfies QueryKey, queryFn });
+function read<Data>(subject: Subject, verb: string, fetch: (known?: Data) => Promise<Data>, parent?: string) {
+  const queryKey = [subject, verb, { meta: { parent } }] satisfies QueryKey;
+  return queryOptions({ queryKey, queryFn: () => fetch(queryClient.getQueryData<Data>(queryKey)) });
 }
+
+const polled = <Options>(options: Options): Options => ({ ...options, refetchInterval: POLL_MS });
 
 /** Every read of a single record, for `useQuery`. */
 export const reads = {
   overview: () => read('overview', 'get', dataProvider.getOverview),
-  ensemble: () => ({ ...read('ensemble', 'get', dataProvider.getEnsemble), refetchInterval: POLL_MS }),
+  identity: () => read<Identity>('identity', 'get', (known) => readIdentity(known === undefined)),
+  exposure: () => read('exposure', 'get', dataProvider.getExposure),
+  ensemble: () => polled(read('ensemble', 'get', dataProvider.getEnsemble)),
+  series: () =>
+    queryOptions({
+      ...read<EnsembleSeries>('series', 'get', async (known) =>
+        extendSeries(known, await dataProvider.getSeries(known?.samples.at(-1)?.time)),
+      ),
+      refetchInterval: ({ state }) => state.data?.intervalMs ?? POLL_MS,
+    }),
+  session: (id: string) => polled(read('sessions', `get ${id}`, () => dataProvider.getSession(id))),
   service: (name: string) => read('services', 'get', () => dataProvider.getService(name), name),
   /** Apart from the overview, which is read again at every change in the registry. */
   suspectMarks: () => ({
@@ -58,9 +74,13 @@ export const reads = {
   config: (context: string) => read('config', 'get', () => dataProvider.getConfig(context), context),
   release: (context: string, revision: number) =>
     read('releases', `get ${revision}`, () => dataProvider.getRelease(context, revision), context),
-  znode: (path: string) => ({
-    ...read('znodes', 'get', () => dataProvider.getZnode(path), path),
-    refetchInterval: POLL_MS,
-  }),
+  znode: (path: string) => polled(read('znodes', 'get', () => dataProvider.getZnode(path), path)),
+  children: (path: string, count: number) =>
+    polled(read('znodes', `children ${count}`, () => dataProvider.getChildren(path, count), path)),
+  znodeAccess: (path: string) => polled(read('znodes', 'access', () => dataProvider.getZnodeAccess(path), path)),
+  znodeSearch: (path: string, text: string) =>
+    read('walk', `search ${text}`, () => dataProvider.searchZnodes(path, text), path),
+  worldWritable: (path: string) => read('walk', 'world-writable', () => dataProvider.getWorldWritable(path), path),
+  locks: (path: string) => polled(read('walk', 'locks', () => dataProvider.getLocks(path), path)),
   auditDetail: (id: string) => read('audit', 'get', () => dataProvider.getAuditDetail(id), id),
 };

@@ -1,6 +1,12 @@
 import type { ReactElement } from 'react';
-import { Muted } from '../ui/fields';
+import { Detail, Muted } from '../ui/fields';
 
-export function Actor({ name }: { name: string | null }): ReactElement {
-  return name === null ? <Muted title="It was not done through the API">Unknown</Muted> : <>{name}</>;
+export function Actor({ name, token }: { name: string | null; token?: string | null }): ReactElement {
+  if (name === null) return <Muted title="It was not done by a signed-in user">Unknown</Muted>;
+  return (
+    <>
+      {name}
+      {token && <Detail>with the token {token}</Detail>}
+    </>
+  );
 }

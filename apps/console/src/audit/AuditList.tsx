@@ -5,14 +5,15 @@ import { Ago, Muted } from '../ui/fields';
 import { links } from '../ui/links';
 import { Page } from '../ui/Page';
 import { RowLink, type Column } from '../ui/RecordTable';
-import { MenuFilter, ResourceList } from '../ui/ResourceList';
+import { ResourceList } from '../ui/ResourceList';
 import { EmptyState } from '../ui/states';
-import { actionLooks, ActionTag, Target } from './actions';
+import { ActionTag, Target } from './actions';
 import { Actor } from './Actor';
+import { AuditFilters } from './AuditFilters';
 
 export const auditColumns = {
   when: { label: 'When', sort: 'time', width: 140, render: ({ time }) => <Ago time={time} /> },
-  who: { label: 'Who', sort: 'actor', render: ({ actor }) => <Actor name={actor} /> },
+  who: { label: 'Who', sort: 'actor', render: ({ actor, token }) => <Actor name={actor} token={token} /> },
   action: { label: 'Action', sort: 'action', render: ({ action }) => <ActionTag action={action} /> },
   target: { label: 'Target', sort: 'target', render: (row) => <Target row={row} /> },
   what: {
@@ -36,7 +37,7 @@ export function AuditList(): ReactElement {
         noun="records"
         columns={columns}
         sort={{ field: 'time', order: 'DESC' }}
-        filters={<MenuFilter name="action" choices={actionLooks} />}
+        filters={<AuditFilters />}
         empty={
           <EmptyState icon={<HistoryOutlined />} title="Nothing has happened yet">
             Every release, drain and sign-in is recorded here.

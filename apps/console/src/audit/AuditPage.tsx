@@ -23,7 +23,7 @@ export function AuditPage(): ReactElement {
               <Facts
                 facts={{
                   When: formatMoment(row.time),
-                  Who: <Actor name={row.actor} />,
+                  Who: <Actor name={row.actor} token={row.token} />,
                   From: row.clientAddress,
                   Action: <ActionTag action={row.action} />,
                   Target: <Target row={row} />,

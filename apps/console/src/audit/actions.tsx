@@ -17,7 +17,24 @@ export const actionLooks: Record<AuditAction, { label: string; tone?: Tone }> = 
   'check.remove': { label: 'Check removed', tone: 'warning' },
   'auth.login': { label: 'Sign-in' },
   'auth.logout': { label: 'Sign-out' },
+  'auth.login-failed': { label: 'Failed sign-in', tone: 'error' },
+  'auth.password-change': { label: 'Password change' },
   'auth.password-reset': { label: 'Password reset', tone: 'warning' },
+  'user.create': { label: 'User added', tone: 'success' },
+  'user.change': { label: 'User changed', tone: 'info' },
+  'user.delete': { label: 'User deleted', tone: 'warning' },
+  'token.create': { label: 'Token created', tone: 'success' },
+  'token.revoke': { label: 'Token revoked', tone: 'warning' },
+  'credential.issue': { label: 'Credential issued', tone: 'success' },
+  'credential.rotate': { label: 'Credential rotated', tone: 'info' },
+  'credential.retire': { label: 'Old password retired', tone: 'info' },
+  'credential.revoke': { label: 'Credential revoked', tone: 'warning' },
+  'session.expire': { label: 'Session expired', tone: 'warning' },
+  'znode.create': { label: 'Znode created', tone: 'success' },
+  'znode.edit': { label: 'Znode edited', tone: 'info' },
+  'znode.delete': { label: 'Znode deleted', tone: 'warning' },
+  'znode.acl': { label: 'ACL changed', tone: 'warning' },
+  'platform.key-rotation': { label: 'Key rotation', tone: 'warning' },
 };
 
 export function ActionTag({ action }: { action: AuditAction }): ReactElement {
@@ -26,6 +43,7 @@ export function ActionTag({ action }: { action: AuditAction }): ReactElement {
 
 function pageOf(action: AuditAction, target: string): string | undefined {
   if (action.startsWith('config.')) return links.config(target);
+  if (action.startsWith('znode.')) return links.znode(target);
   if (action.startsWith('check.')) return links.service(target, 'check');
   if (!action.startsWith('instance.')) return undefined;
   // A service's name holds no slash, but an id may.

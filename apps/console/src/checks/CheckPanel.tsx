@@ -3,6 +3,7 @@ import { Button, Card, Typography } from '@mui/material';
 import type { Check } from '@quorate/contract';
 import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactElement } from 'react';
+import { useMayChangeService } from '../access/identity';
 import { dataProvider } from '../api/data-provider';
 import { reads } from '../api/queries';
 import { ChangeDialog } from '../ui/ChangeDialog';
@@ -39,6 +40,7 @@ function CheckFacts({ check }: { check: Check }): ReactElement {
 export function CheckPanel({ service }: { service: string }): ReactElement {
   const query = useQuery(reads.check(service));
   const [dialog, setDialog] = useState<'edit' | 'remove'>();
+  const mayChange = useMayChangeService(service);
   const close = (): void => setDialog(undefined);
   const none = (
     <Card>
@@ -46,7 +48,7 @@ export function CheckPanel({ service }: { service: string }): ReactElement {
         icon={<MonitorHeartOutlined />}
         title="This service has no health check"
         action={
-          <Button variant="contained" onClick={() => setDialog('edit')}>
+          mayChange && <Button variant="contained" onClick={() => setDialog('edit')}>
             Add a check
           </Button>
         }
@@ -56,7 +58,7 @@ export function CheckPanel({ service }: { service: string }): ReactElement {
       </EmptyState>
     </Card>
   );
-  const actions = (
+  const actions = mayChange && (
     <>
       <Button size="small" color="error" onClick={() => setDialog('remove')}>
         Remove the check

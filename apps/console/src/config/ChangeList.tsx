@@ -1,6 +1,7 @@
-import { alpha, Box, Button, Stack, styled } from '@mui/material';
+import { alpha, Box, Stack, styled } from '@mui/material';
 import type { KeyChange } from '@quorate/contract';
-import { memo, useMemo, useState, type ReactElement, type ReactNode } from 'react';
+import { memo, useMemo, type ReactElement, type ReactNode } from 'react';
+import { useBatches } from '../ui/batches';
 import { Muted, Tag, type Tone } from '../ui/fields';
 import { countOf } from '../ui/format';
 import { Panel } from '../ui/Page';
@@ -54,17 +55,6 @@ function Line({ line }: { line: DiffLine }): ReactElement {
       <span>{line.text.replaceAll('\r', '␍')}</span>
     </Element>
   );
-}
-
-/** Shows a first batch of a long list, and more on request. */
-function useBatches<Item>(items: Item[], size: number, noun: string): [shown: Item[], more: ReactNode] {
-  const [count, setCount] = useState(size);
-  const more = items.length > count && (
-    <Button fullWidth onClick={() => setCount(count * 4)}>
-      Show more: {countOf(items.length - count, noun)} to go
-    </Button>
-  );
-  return [items.slice(0, count), more];
 }
 
 const ValueDiff = memo(function ValueDiff({ before, after }: Omit<KeyChange, 'key'>): ReactElement {

@@ -1,8 +1,13 @@
 import { Alert, AlertTitle, Box } from '@mui/material';
-import type { Member } from '@quorate/contract';
+import type { EnsembleSeries, Member } from '@quorate/contract';
+import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactElement } from 'react';
+import { reads } from '../api/queries';
+import { LongTable } from '../ui/batches';
 import { formatMoment } from '../ui/format';
-import { Page, Panel } from '../ui/Page';
+import { lazyPart } from '../ui/lazy';
+import { Notes } from '../ui/Notes';
+import { Columns, Page, Panel } from '../ui/Page';
 import { RecordTable, type Column } from '../ui/RecordTable';
 import { EmptyState, Loaded } from '../ui/states';
 import { MemberCard, RoleTag } from './MemberCard';
@@ -48,7 +53,53 @@ function RoleChanges({ members, time }: { members: Member[]; time: number }): Re
   );
 }
 
+const SeriesChart = lazyPart('chart', async () => (await import('./SeriesChart')).SeriesChart);
+
+const charts = [
+  { title: 'Requests per second', figure: 'requestsPerSecond' },
+  { title: 'Latency, in ms', figure: 'latencyMs' },
+  { title: 'Sessions', figure: 'sessions', whole: true },
+  { title: 'Watches', figure: 'watches', whole: true },
+] as const;
+
+function Charts({ series: { samples, notes } }: { series: EnsembleSeries }): ReactElement {
+  return (
+    <>
+      <Notes notes={notes} />
+      <Columns minWidth={440}>
+        {charts.map(({ title, ...chart }) => (
+          <Panel key={title} title={title}>
+            <Box sx={{ minHeight: 202 }}>
+              <SeriesChart samples={samples} {...chart} />
+            </Box>
+          </Panel>
+        ))}
+      </Columns>
+    </>
+  );
+}
+
+const electionColumns: Column<EnsembleSeries['elections'][number] & { id: string }>[] = [
+  { label: 'Seen at', width: 240, render: ({ time }) => formatMoment(time) },
+  { label: 'Won by member', render: ({ leaderId }) => leaderId },
+  { label: 'Epoch', align: 'right', render: ({ epoch }) => epoch },
+];
+
+function Elections({ elections }: Pick<EnsembleSeries, 'elections'>): ReactElement {
+  const rows = elections.map((election) => ({ ...election, id: election.time })).reverse();
+  return (
+    <Panel title="Elections">
+      {rows.length === 0 ? (
+        <EmptyState title="None since the API started" />
+      ) : (
+        <LongTable label="Elections" noun="election" batch={10} rows={rows} columns={electionColumns} />
+      )}
+    </Panel>
+  );
+}
+
 export function EnsemblePage(): ReactElement {
+  const series = useQuery(reads.series());
   const { query: ensemble, isInTouch } = useEnsemble();
   const engine = ensemble.data ? `${engineNames[ensemble.data.engine]} servers` : 'servers';
   return (
@@ -70,7 +121,11 @@ export function EnsemblePage(): ReactElement {
                   <MemberCard key={member.id} member={member} isInTouch={isInTouch} />
                 ))}
               </Box>
-              {ensemble.isFetchedAfterMount && <RoleChanges members={members} time={ensemble.dataUpdatedAt} />}
+              <Loaded query={series}>{(data) => <Charts series={data} />}</Loaded>
+              <Columns minWidth={440}>
+                {series.data && <Elections elections={series.data.elections} />}
+                {ensemble.isFetchedAfterMount && <RoleChanges members={members} time={ensemble.dataUpdatedAt} />}
+              </Columns>
             </>
           );
         }}

@@ -5,6 +5,7 @@ import type { Member, MemberRole } from '@quorate/contract';
 import type { ReactElement } from 'react';
 import { INK } from '../shell/theme';
 import { Facts, Tag } from '../ui/fields';
+import { countOf } from '../ui/format';
 import { CardBar } from '../ui/Page';
 import { leads, roleLooks } from './quorum';
 
@@ -45,6 +46,7 @@ export function MemberCard({ member, isInTouch }: { member: Member; isInTouch: b
           Address: member.address && <code>{member.address}</code>,
           Epoch: member.epoch,
           'Last zxid': member.zxid && <code>{member.zxid}</code>,
+          Lag: member.lag === null ? null : countOf(member.lag, 'transaction'),
         }}
       />
     </Card>

@@ -1,15 +1,17 @@
 import BuildOutlined from '@mui/icons-material/BuildOutlined';
 import type { Override } from '@quorate/contract';
-import { useMemo, useState, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
+import { useMayChangeService } from '../access/identity';
+import { RowAction } from '../ui/dialogs';
 import { Ago, Cluster, Detail, Tag } from '../ui/fields';
 import { formatNumber } from '../ui/format';
-import { RowButton, type Column } from '../ui/RecordTable';
+import type { Column } from '../ui/RecordTable';
 import { ResourceList } from '../ui/ResourceList';
 import { EmptyState } from '../ui/states';
 import { InstanceLink } from './cells';
 import { LiftDialog } from './OverrideDialogs';
 
-const columnsFor = (lift: (override: Override) => void): Column<Override>[] => [
+const columns: Column<Override>[] = [
   {
     label: 'Instance',
     sort: 'id',
@@ -32,27 +34,26 @@ const columnsFor = (lift: (override: Override) => void): Column<Override>[] => [
   { label: 'Reason', render: ({ reason }) => reason },
   { label: 'Who', sort: 'author', render: ({ author }) => author },
   { label: 'When', sort: 'time', render: ({ time }) => <Ago time={time} /> },
+];
+
+const withActions: Column<Override>[] = [
+  ...columns,
   {
     label: 'Actions',
     align: 'right',
     render: (override) => (
-      <RowButton aria-label={`Lift the override of ${override.id}`} onClick={() => lift(override)}>
-        Lift
-      </RowButton>
+      <RowAction label="Lift" of={`the override of ${override.id}`} dialog={(onClose) => <LiftDialog override={override} onClose={onClose} />} />
     ),
   },
 ];
 
 export function OverrideList({ service }: { service: string }): ReactElement {
-  const [lifting, setLifting] = useState<Override>();
-  const columns = useMemo(() => columnsFor(setLifting), []);
   return (
-    <>
       <ResourceList
         resource="overrides"
         parent={service}
         noun="overrides"
-        columns={columns}
+        columns={useMayChangeService(service) ? withActions : columns}
         sort={{ field: 'time', order: 'DESC' }}
         empty={
           <EmptyState icon={<BuildOutlined />} title="Nothing is drained or weighted">
@@ -61,7 +62,5 @@ export function OverrideList({ service }: { service: string }): ReactElement {
           </EmptyState>
         }
       />
-      {lifting && <LiftDialog override={lifting} onClose={() => setLifting(undefined)} />}
-    </>
   );
 }

@@ -3,6 +3,7 @@ import { Box, Button, Checkbox, FormControlLabel, Typography } from '@mui/materi
 import type { Instance, InstanceFields } from '@quorate/contract';
 import { useState, type ReactElement } from 'react';
 import { useNavigate } from 'react-router-dom';
+import { useMayChangeService } from '../access/identity';
 import { dataProvider } from '../api/data-provider';
 import { ChangeDialog, Field, NumberField } from '../ui/ChangeDialog';
 import { isDots, links, NO_DOTS } from '../ui/links';
@@ -102,8 +103,9 @@ function AddDialog({ service: given, onClose }: { service?: string; onClose: () 
 }
 
 /** Without a service, the form asks for one. */
-export function AddInstanceButton({ service }: { service?: string }): ReactElement {
+export function AddInstanceButton({ service }: { service?: string }): ReactElement | null {
   const [isOpen, setOpen] = useState(false);
+  if (!useMayChangeService(service)) return null;
   return (
     <>
       <Button variant="outlined" startIcon={<Add />} onClick={() => setOpen(true)}>

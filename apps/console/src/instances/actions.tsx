@@ -1,6 +1,8 @@
 import { Button, Menu, MenuItem } from '@mui/material';
 import type { Instance } from '@quorate/contract';
 import { createContext, use, useState, type ComponentType, type ReactElement, type ReactNode } from 'react';
+import { useMayChangeService } from '../access/identity';
+import { None } from '../ui/fields';
 import { RowButton } from '../ui/RecordTable';
 import { nameOf } from './cells';
 import { DrainDialog, UndrainDialog, WeightDialog, type InstanceDialogProps } from './OverrideDialogs';
@@ -58,6 +60,7 @@ export function InstanceActions({ children }: { children: ReactNode }): ReactEle
 
 export function RowActions({ instance }: { instance: Instance }): ReactElement {
   const open = use(OpenContext);
+  if (!useMayChangeService(instance.service)) return <None />;
   const [action] = actionsOf(instance);
   const name = nameOf(instance);
   return (
@@ -78,6 +81,7 @@ export function RowActions({ instance }: { instance: Instance }): ReactElement {
 
 export function PageActions({ instance }: { instance: Instance }): ReactElement[] {
   const open = use(OpenContext);
+  if (!useMayChangeService(instance.service)) return [];
   return actionsOf(instance).map((action, index) => (
     <Button key={index} variant={index === 0 ? 'contained' : 'outlined'} onClick={() => open({ instance, action })}>
       {action.label}

@@ -2,6 +2,7 @@ import { styled } from '@mui/material';
 import type { Instance, InstanceFlag } from '@quorate/contract';
 import type { ReactElement } from 'react';
 import { Link } from 'react-router-dom';
+import { useMay } from '../access/identity';
 import { StatusTag } from '../services/status';
 import { Ago, Cluster, Detail, Muted, None, OneLine, Tag } from '../ui/fields';
 import { formatEndpoint, formatNumber } from '../ui/format';
@@ -101,7 +102,9 @@ export function WeightCell({ instance: { weight, override } }: { instance: Insta
 
 /** The session that keeps something in the registry. */
 export function SessionLink({ id }: { id: string | null }): ReactElement {
+  const mayOpen = useMay()('ensemble:read');
   if (id === null) return <Muted>Persistent</Muted>;
+  if (!mayOpen) return <code>{id}</code>;
   return (
     <Link to={links.session(id)}>
       <code>{id}</code>

@@ -8,7 +8,7 @@ const subjectsByTopic: Record<ChangeEvent['topic'], Subject[]> = {
   services: ['services', 'instances', 'matches', 'overrides', 'consumers', 'check', 'overview', 'sessions'],
   timeline: ['timeline'],
   config: ['config', 'releases', 'overview'],
-  audit: ['audit', 'releases'],
+  audit: ['audit', 'releases', 'identity', 'users', 'tokens', 'credentials'],
   sessions: ['sessions'],
   ensemble: ['ensemble'],
 };

@@ -1,10 +1,11 @@
 import HistoryOutlined from '@mui/icons-material/HistoryOutlined';
-import { Alert, Card } from '@mui/material';
+import { Card } from '@mui/material';
 import type { AuditRow, Overview } from '@quorate/contract';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { useGetList } from 'react-admin';
 import { Link, useNavigate } from 'react-router-dom';
+import { anonymousAccessOf } from '../access/ExposureReport';
 import { reads } from '../api/queries';
 import { auditColumns } from '../audit/AuditList';
 import { engineNames } from '../ensemble/quorum';
@@ -12,6 +13,7 @@ import { ExpiryNote } from '../services/status';
 import { LiveChart } from '../timeline/LiveChart';
 import { Facts } from '../ui/fields';
 import { links } from '../ui/links';
+import { Notes } from '../ui/Notes';
 import { Columns, Page, Panel } from '../ui/Page';
 import { RecordTable, type Column } from '../ui/RecordTable';
 import { EmptyState, Loaded } from '../ui/states';
@@ -58,11 +60,7 @@ export function OverviewPage(): ReactElement {
       <Loaded query={query}>
         {(overview) => (
           <>
-            {overview.warnings.map((warning) => (
-              <Alert key={warning} severity="warning" role="note">
-                {warning}
-              </Alert>
-            ))}
+            <Notes notes={overview.warnings} severity="warning" />
             <Tiles overview={overview} />
             <Health overview={overview} />
             <ExpiryNote />
@@ -75,10 +73,7 @@ export function OverviewPage(): ReactElement {
                 facts={{
                   Server: engineNames[overview.engine],
                   Database: databaseNames[overview.database],
-                  'Anonymous clients':
-                    overview.trustedNetworks.length === 0
-                      ? 'Not allowed'
-                      : `May register, discover and read config from ${overview.trustedNetworks.join(', ')}`,
+                  'Anonymous clients': anonymousAccessOf(overview.trustedNetworks),
                 }}
               />
             </Card>

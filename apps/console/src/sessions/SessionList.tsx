@@ -6,7 +6,7 @@ import { Ago, Cluster, None, Tag } from '../ui/fields';
 import { formatDuration, formatNumber } from '../ui/format';
 import { links } from '../ui/links';
 import { Page } from '../ui/Page';
-import type { Column } from '../ui/RecordTable';
+import { RowLink, type Column } from '../ui/RecordTable';
 import { ResourceList } from '../ui/ResourceList';
 import { EmptyState } from '../ui/states';
 
@@ -44,7 +44,7 @@ function figure(
 }
 
 const columns: Column<Session>[] = [
-  { label: 'Session', sort: 'id', render: ({ id }) => <code>{id}</code> },
+  { label: 'Session', sort: 'id', render: ({ id }) => <RowLink to={links.session(id)}><code>{id}</code></RowLink> },
   { label: 'Client', sort: 'clientAddress', render: ({ clientAddress }) => <code>{clientAddress}</code> },
   { label: 'Used by', render: (session) => <Owner session={session} /> },
   { label: 'Member', sort: 'memberId', render: ({ memberId }) => memberId },

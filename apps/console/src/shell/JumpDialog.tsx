@@ -7,7 +7,7 @@ import { nameOf } from '../instances/cells';
 import { Muted } from '../ui/fields';
 import { countOf } from '../ui/format';
 import { links } from '../ui/links';
-import { pageGroups } from './Navigation';
+import { usePageGroups } from './pages';
 
 interface Destination {
   label: string;
@@ -18,9 +18,8 @@ interface Destination {
 const SHOWN_MATCHES = 8;
 const SHOWN_INSTANCES = 4;
 
-const pages = Object.values(pageGroups).flatMap((group) => group.map(({ label, to }) => ({ label, kind: 'Page', to })));
-
 function useDestinations(text: string): { destinations: Destination[]; isSearching: boolean } {
+  const pages = usePageGroups().flatMap(([, group]) => group.map(({ label, to }) => ({ label, kind: 'Page', to })));
   const params = {
     pagination: { page: 1, perPage: 100 },
     sort: { field: 'id', order: 'ASC' as const },

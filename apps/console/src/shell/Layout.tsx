@@ -1,10 +1,14 @@
 import Menu from '@mui/icons-material/Menu';
 import { Alert, Box, Button, Drawer, IconButton, useMediaQuery } from '@mui/material';
+import { useQuery } from '@tanstack/react-query';
 import { useEffect, useRef, useState, type ReactElement, type ReactNode } from 'react';
 import { useLocation } from 'react-router-dom';
-import { POLL_MS } from '../api/queries';
+import { IdentityContext } from '../access/identity';
+import { POLL_MS, reads } from '../api/queries';
 import { LinkContext, type LinkState } from '../live/link-context';
 import { useLiveUpdates } from '../live/use-live-updates';
+import { DialogHost } from '../ui/dialogs';
+import { Loaded } from '../ui/states';
 import { JumpDialog } from './JumpDialog';
 import { Logo } from './Logo';
 import { Navigation } from './Navigation';
@@ -18,6 +22,15 @@ const outages: Partial<Record<LinkState, string>> = {
 };
 
 export function Layout({ children }: { children: ReactNode }): ReactElement {
+  const identity = useQuery(reads.identity());
+  return (
+    <IdentityContext value={identity.data}>
+      <Frame>{identity.data ? <DialogHost>{children}</DialogHost> : <Loaded query={identity}>{() => null}</Loaded>}</Frame>
+    </IdentityContext>
+  );
+}
+
+function Frame({ children }: { children: ReactNode }): ReactElement {
   const link = useLiveUpdates();
   const isWide = useMediaQuery('(min-width: 900px)', { noSsr: true });
   const [isMenuOpen, setMenuOpen] = useState(false);

@@ -1,6 +1,10 @@
-import { Alert, Box, Button, Card, Stack, TextField, Typography } from '@mui/material';
+import { Alert, Box, Button, Card, Divider, Stack, TextField, Typography } from '@mui/material';
+import type { LoginMethods } from '@quorate/contract';
 import { useEffect, useState, type ReactElement, type SyntheticEvent } from 'react';
 import { useLogin } from 'react-admin';
+import { useSearchParams } from 'react-router-dom';
+import { dataProvider } from '../api/data-provider';
+import { apiUrl } from '../api/http';
 import { Logo } from './Logo';
 import { INK } from './theme';
 
@@ -8,7 +12,11 @@ export function LoginPage(): ReactElement {
   const login = useLogin();
   const [isPending, setPending] = useState(false);
   const [error, setError] = useState<Error>();
+  const [oidc, setOidc] = useState<LoginMethods['oidc']>(null);
+  const oidcFault = useSearchParams()[0].get('error');
   useEffect(() => {
+    // Not through the cache of queries, which react-admin clears as it shows this page.
+    dataProvider.getLoginMethods().then((methods) => setOidc(methods.oidc), setError);
     document.title = 'Sign in · Quorate';
   }, []);
 
@@ -31,12 +39,20 @@ export function LoginPage(): ReactElement {
         <Card sx={{ width: '100%', p: 3.5 }}>
           <Stack component="form" spacing={2.5} onSubmit={submit}>
             <Typography variant="h1">Sign in</Typography>
-            {error && <Alert severity="error">{error.message}</Alert>}
+            {(error ?? oidcFault) && <Alert severity="error">{error?.message ?? `Single sign-on failed: ${oidcFault}`}</Alert>}
             <TextField name="username" label="Username" autoComplete="username" autoFocus required />
             <TextField name="password" label="Password" type="password" autoComplete="current-password" required />
             <Button type="submit" variant="contained" size="large" loading={isPending}>
               Sign in
             </Button>
+            {oidc && (
+              <>
+                <Divider sx={{ color: 'text.secondary' }}>or</Divider>
+                <Button variant="outlined" size="large" href={apiUrl('/auth/oidc/start')} sx={{ whiteSpace: 'normal' }}>
+                  Continue with {oidc.label}
+                </Button>
+              </>
+            )}
           </Stack>
         </Card>
         <Typography sx={{ color: INK.muted, textAlign: 'center' }}>

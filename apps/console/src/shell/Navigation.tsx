@@ -1,40 +1,17 @@
-import AccountTreeOutlined from '@mui/icons-material/AccountTreeOutlined';
-import CableOutlined from '@mui/icons-material/CableOutlined';
 import DarkModeOutlined from '@mui/icons-material/DarkModeOutlined';
-import DnsOutlined from '@mui/icons-material/DnsOutlined';
-import HistoryOutlined from '@mui/icons-material/HistoryOutlined';
-import HubOutlined from '@mui/icons-material/HubOutlined';
-import LanOutlined from '@mui/icons-material/LanOutlined';
 import LightModeOutlined from '@mui/icons-material/LightModeOutlined';
 import LogoutOutlined from '@mui/icons-material/LogoutOutlined';
-import SpaceDashboardOutlined from '@mui/icons-material/SpaceDashboardOutlined';
 import Search from '@mui/icons-material/Search';
-import TimelineOutlined from '@mui/icons-material/TimelineOutlined';
-import TuneOutlined from '@mui/icons-material/TuneOutlined';
 import { Box, ButtonBase, IconButton, styled, Tooltip, Typography } from '@mui/material';
-import type { ReactElement } from 'react';
-import { useGetIdentity, useLogout, useNotify, useTheme } from 'react-admin';
-import { NavLink } from 'react-router-dom';
+import { use, type ReactElement } from 'react';
+import { useLogout, useNotify, useTheme } from 'react-admin';
+import { Link, NavLink } from 'react-router-dom';
+import { IdentityContext } from '../access/identity';
 import type { LinkState } from '../live/link-context';
 import { Dot } from '../ui/fields';
 import { Logo } from './Logo';
+import { usePageGroups } from './pages';
 import { INK } from './theme';
-
-export const pageGroups = {
-  Platform: [
-    { to: '/', label: 'Overview', Icon: SpaceDashboardOutlined },
-    { to: '/services', label: 'Services', Icon: DnsOutlined },
-    { to: '/instances', label: 'Instances', Icon: LanOutlined },
-    { to: '/timeline', label: 'Timeline', Icon: TimelineOutlined },
-    { to: '/config', label: 'Config', Icon: TuneOutlined },
-    { to: '/audit', label: 'Audit', Icon: HistoryOutlined },
-  ],
-  Coordination: [
-    { to: '/ensemble', label: 'Ensemble', Icon: HubOutlined },
-    { to: '/sessions', label: 'Sessions', Icon: CableOutlined },
-    { to: '/znodes', label: 'Znodes', Icon: AccountTreeOutlined },
-  ],
-};
 
 const linkStates: Record<LinkState, { label: string; color: string }> = {
   connecting: { label: 'Connecting', color: INK.muted },
@@ -49,7 +26,7 @@ const Sidebar = styled('div')({
   flexDirection: 'column',
   width: 224,
   height: '100%',
-  padding: '22px 12px 12px',
+  padding: '20px 12px 8px',
   overflowY: 'auto',
   background: INK.surface,
   color: INK.muted,
@@ -58,8 +35,8 @@ const Sidebar = styled('div')({
     display: 'flex',
     alignItems: 'center',
     gap: 12,
-    marginBottom: 2,
-    padding: '8px 12px',
+    marginBottom: 1,
+    padding: '6px 12px',
     borderRadius: 8,
     color: INK.muted,
     fontWeight: 500,
@@ -75,6 +52,7 @@ interface NavigationProps {
 }
 
 export function Navigation({ link, onNavigate, onJump }: NavigationProps): ReactElement {
+  const groups = usePageGroups();
   return (
     <Sidebar>
       <Box sx={{ px: 1 }}>
@@ -84,7 +62,7 @@ export function Navigation({ link, onNavigate, onJump }: NavigationProps): React
         onClick={onJump}
         aria-keyshortcuts="Control+K Meta+K"
         sx={{
-          mt: 2.5,
+          mt: 2,
           px: 1.5,
           py: 0.75,
           gap: 1.5,
@@ -100,9 +78,9 @@ export function Navigation({ link, onNavigate, onJump }: NavigationProps): React
         </Box>
       </ButtonBase>
       <Box component="nav" aria-label="Main" sx={{ flex: 1 }}>
-        {Object.entries(pageGroups).map(([group, pages]) => (
+        {groups.map(([group, pages]) => (
           <div key={group} role="group" aria-label={group}>
-            <Typography aria-hidden sx={{ mt: 3, mb: 0.75, px: 1.5, fontSize: '0.75rem' }}>
+            <Typography aria-hidden sx={{ mt: 1.75, mb: 0.5, px: 1.5, fontSize: '0.75rem' }}>
               {group}
             </Typography>
             {pages.map(({ to, label, Icon }) => (
@@ -118,13 +96,13 @@ export function Navigation({ link, onNavigate, onJump }: NavigationProps): React
         <Dot color={linkStates[link].color} />
         {linkStates[link].label}
       </Box>
-      <Account />
+      <Account onNavigate={onNavigate} />
     </Sidebar>
   );
 }
 
-function Account(): ReactElement {
-  const { identity } = useGetIdentity();
+function Account({ onNavigate }: Pick<NavigationProps, 'onNavigate'>): ReactElement {
+  const identity = use(IdentityContext);
   const [theme, setTheme] = useTheme();
   const logout = useLogout();
   const notify = useNotify();
@@ -136,8 +114,8 @@ function Account(): ReactElement {
   };
   return (
     <Box sx={{ display: 'flex', alignItems: 'center', pl: 1.5, pt: 1, borderTop: `1px solid ${INK.raised}` }}>
-      <Typography noWrap sx={{ flex: 1, color: INK.text }}>
-        {identity?.id}
+      <Typography noWrap component={Link} to="/account" title="Your account" onClick={onNavigate} sx={{ flex: 1, color: INK.text }}>
+        {identity?.username}
       </Typography>
       <Tooltip title={`Use the ${otherTheme} theme`}>
         <IconButton color="inherit" onClick={() => setTheme(otherTheme)}>

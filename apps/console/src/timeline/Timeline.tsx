@@ -1,6 +1,6 @@
-import { ToggleButton, ToggleButtonGroup } from '@mui/material';
 import type { ReactElement } from 'react';
 import { useStore } from 'react-admin';
+import { Choice } from '../ui/Choice';
 import { Page, Panel } from '../ui/Page';
 import { useListFilters } from '../ui/ResourceList';
 import { EventList } from './EventList';
@@ -20,19 +20,7 @@ function ChartPanel({ service }: { service?: string }): ReactElement {
   const { minutes, buckets } = ranges.find((range) => range.minutes === chosen) ?? ranges[1];
   const [, setFilters] = useListFilters();
   const choice = (
-    <ToggleButtonGroup
-      exclusive
-      size="small"
-      aria-label="How far back"
-      value={minutes}
-      onChange={(_, value: number | null) => choose(value ?? minutes)}
-    >
-      {ranges.map((range) => (
-        <ToggleButton key={range.minutes} value={range.minutes} sx={{ px: 1.25, py: 0.5, whiteSpace: 'nowrap' }}>
-          {range.label}
-        </ToggleButton>
-      ))}
-    </ToggleButtonGroup>
+<Choice label="How far back" value={`${minutes}`} choices={Object.fromEntries(ranges.map((range) => [range.minutes, range.label]))} onChange={(value) => choose(Number(value))} />
   );
   return (
     <Panel title="History" action={choice}>

@@ -14,8 +14,8 @@ interface ChangeDialogProps {
   disabled?: boolean;
   /** The request's fields that have a {@link Field} here. Any other complaint is shown above the form. */
   fields?: string[];
-  /** Makes the change, and says what was done, unless another dialog is to show that. */
-  change: () => Promise<string | void>;
+  /** Makes the change and says what was done, unless another dialog shows that. False asks the user again. */
+  change: () => Promise<string | false | void>;
   /** Stays in view while the content scrolls. */
   footer?: ReactNode;
   onClose: () => void;
@@ -36,6 +36,7 @@ export function ChangeDialog(props: ChangeDialogProps): ReactElement {
   const { mutate, isPending, error } = useMutation({
     mutationFn: props.change,
     onSuccess(done) {
+      if (done === false) return;
       if (done) toast(done);
       onClose();
     },

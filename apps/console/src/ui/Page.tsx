@@ -67,7 +67,7 @@ export function Panel(props: { title: string; action?: ReactNode; children: Reac
   return (
     <Card component="section" aria-label={props.title} sx={{ minWidth: 0 }}>
       <CardBar>
-        <Typography variant="h2" sx={{ flex: 1 }}>
+        <Typography variant="h2" sx={{ flex: '1 1 auto', overflowWrap: 'anywhere' }}>
           {props.title}
         </Typography>
         {props.action}

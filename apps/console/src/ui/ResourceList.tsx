@@ -1,10 +1,12 @@
 import SearchOff from '@mui/icons-material/SearchOff';
-import { Box, Button, Card, MenuItem, Select, TablePagination, ToggleButton, ToggleButtonGroup } from '@mui/material';
+import { Button, Card, MenuItem, Select, TablePagination } from '@mui/material';
 import { useEffect, useEffectEvent, useState, type ReactElement, type ReactNode } from 'react';
 import { ListContextProvider, useListContext, useListController, type SortPayload } from 'react-admin';
 import type { ListScope, Rows } from '../api/data-provider';
+import type { RowPage } from '../api/http';
 import { POLL_MS } from '../api/queries';
 import { shareRows } from '../live/share-rows';
+import { Choice } from './Choice';
 import { formatNumber } from './format';
 import { CardBar } from './Page';
 import { RecordTable, type Column } from './RecordTable';
@@ -56,6 +58,7 @@ function ListOfParent<Resource extends keyof Rows>(props: ResourceListProps<Reso
     },
   });
   const total = list.total ?? 0;
+  const isPartial = (list.meta as RowPage<unknown>['meta'])?.isPartial;
   const isFiltered = Object.keys(list.filterValues as Filters).length > 0;
   const noMatch = (
     <EmptyState
@@ -91,9 +94,9 @@ function ListOfParent<Resource extends keyof Rows>(props: ResourceListProps<Reso
             rowsPerPageOptions={PAGE_SIZES}
             onPageChange={(_, page) => list.setPage(page + 1)}
             onRowsPerPageChange={(event) => list.setPerPage(Number(event.target.value))}
-            labelDisplayedRows={({ from, to }) => `${formatNumber(from)}–${formatNumber(to)} of ${formatNumber(total)}`}
+            labelDisplayedRows={({ from, to }) => `${formatNumber(from)}–${formatNumber(to)} of ${isPartial ? 'at least ' : ''}${formatNumber(total)}`}
             showFirstButton
-            showLastButton
+            showLastButton={!isPartial}
             sx={{ borderTop: 1, borderColor: 'divider' }}
           />
         )}
@@ -114,8 +117,9 @@ export function useListFilter(name: string): [value: string, set: (value: string
   return [filters[name] ?? '', (value) => change({ [name]: value })];
 }
 
-function ListSearch({ label }: { label: string }): ReactElement {
-  const [applied, setApplied] = useListFilter('q');
+/** A filter that is typed, and applied at each pause. */
+export function useTypedFilter(name: string): [text: string, type: (text: string) => void] {
+  const [applied, setApplied] = useListFilter(name);
   // What was typed stands, unless the search changes by other means, such as the Back button.
   const [typed, setTyped] = useState<string>();
   const [sent, setSent] = useState<string>();
@@ -135,29 +139,18 @@ function ListSearch({ label }: { label: string }): ReactElement {
     const timer = setTimeout(() => apply(typed.trim()), TYPING_PAUSE_MS);
     return () => clearTimeout(timer);
   }, [typed]);
-  return <SearchField label={label} value={typed ?? applied} onChange={setTyped} />;
+  return [typed ?? applied, setTyped];
+}
+
+function ListSearch({ label }: { label: string }): ReactElement {
+  const [text, type] = useTypedFilter('q');
+  return <SearchField label={label} value={text} onChange={type} />;
 }
 
 /** A filter with a few values, of which one or none is chosen. */
 export function ChoiceFilter({ name, choices }: { name: string; choices: Record<string, ReactNode> }): ReactElement {
   const [value, setValue] = useListFilter(name);
-  return (
-    <Box sx={{ overflowX: 'auto' }}>
-      <ToggleButtonGroup
-        exclusive
-        size="small"
-        aria-label={`Filter by ${name}`}
-        value={value}
-        onChange={(_, choice: string | null) => setValue(choice ?? '')}
-      >
-        {Object.entries({ '': 'All', ...choices }).map(([choice, label]) => (
-          <ToggleButton key={choice} value={choice} sx={{ px: 1.5, gap: 0.75, whiteSpace: 'nowrap' }}>
-            {label}
-          </ToggleButton>
-        ))}
-      </ToggleButtonGroup>
-    </Box>
-  );
+  return <Choice label={`Filter by ${name}`} value={value} choices={{ '': 'All', ...choices }} onChange={setValue} />;
 }
 
 /** A filter with too many values to show side by side. */

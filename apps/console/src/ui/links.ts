@@ -13,7 +13,7 @@ export const links = {
   config: (context: string) => route`/config/${context}`,
   releases: (context: string) => route`/config/${context}/releases`,
   release: (context: string, revision: number) => route`/config/${context}/releases/${revision}`,
-  session: (id: string) => filtered('/sessions', { q: id }),
+  session: (id: string) => route`/sessions/${id}`,
   znode: (path: string) => `/znodes${path === '/' ? '' : path.split('/').map(encodeURIComponent).join('/')}`,
   auditRow: (id: string) => route`/audit/${id}`,
 };

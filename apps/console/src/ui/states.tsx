@@ -1,4 +1,5 @@
 import ErrorOutlineOutlined from '@mui/icons-material/ErrorOutlineOutlined';
+import LockOutlined from '@mui/icons-material/LockOutlined';
 import { Alert, Box, Button, Skeleton, Stack, Typography } from '@mui/material';
 import { useState, type ReactElement, type ReactNode } from 'react';
 import { hasCode } from '../api/http';
@@ -69,6 +70,15 @@ export function Loaded<Data>({ query, children }: LoadedProps<Data>): ReactEleme
     </Button>
   );
   if (data === undefined && !error) return <Loading />;
+  if (hasCode(error, 'forbidden')) {
+    return (
+      <div role="alert">
+        <EmptyState icon={<LockOutlined />} title="Your roles do not allow this">
+          {error?.message}
+        </EmptyState>
+      </div>
+    );
+  }
   const missing = hasCode(error, 'not-found');
   if (data === undefined || missing) {
     return (

@@ -1,92 +1,103 @@
-import AccountTreeOutlined from '@mui/icons-material/AccountTreeOutlined';
-import { Box, OutlinedInput, Stack } from '@mui/material';
-import type { ZnodeChild } from '@quorate/contract';
+import SearchOff from '@mui/icons-material/SearchOff';
+import { Box, Card, Stack } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
-import type { ReactElement, SyntheticEvent } from 'react';
-import { useNavigate } from 'react-router-dom';
-import { hasCode } from '../api/http';
+import { useState, type ReactElement } from 'react';
+import { Link, useNavigate } from 'react-router-dom';
+import { useMay } from '../access/identity';
 import { reads } from '../api/queries';
-import { MONO } from '../shell/theme';
-import { Cluster, Tag } from '../ui/fields';
-import { formatNumber } from '../ui/format';
+import { Check } from '../ui/Check';
 import { links, useSegments } from '../ui/links';
-import { Columns, Page } from '../ui/Page';
-import { RowLink, type Column } from '../ui/RecordTable';
-import { ResourceList } from '../ui/ResourceList';
-import { EmptyState, Loaded, useSteadyError } from '../ui/states';
+import { Notes } from '../ui/Notes';
+import { CardBar, Page } from '../ui/Page';
+import { RecordTable } from '../ui/RecordTable';
+import { SearchField } from '../ui/SearchField';
+import { EmptyState, Loaded } from '../ui/states';
+import { useSettled } from '../ui/use-settled';
+import { PathField } from './PathField';
+import { ancestorsOf, nameOf } from './paths';
+import { gapsOf, pathColumn } from './walk';
 import { ZnodeDetails } from './ZnodeDetails';
+import { ZnodeActions } from './ZnodeDialogs';
+import { ZnodeTree } from './ZnodeTree';
 
-const columns: Column<ZnodeChild>[] = [
-  {
-    label: 'Name',
-    sort: 'name',
-    render: ({ name, path, stat }) => (
-      <Cluster style={{ overflowWrap: 'anywhere' }}>
-        <RowLink to={links.znode(path)}>{name}</RowLink>
-        {stat?.ephemeralOwner && <Tag tone="info">Ephemeral</Tag>}
-        {!stat && <Tag>No access</Tag>}
-      </Cluster>
-    ),
-  },
-  { label: 'Children', align: 'right', width: 90, render: ({ stat }) => stat && formatNumber(stat.numChildren) },
-  { label: 'Bytes', align: 'right', width: 90, render: ({ stat }) => stat && formatNumber(stat.dataLength) },
-];
+const findingColumns = [pathColumn];
 
-function PathField({ path }: { path: string }): ReactElement {
-  const navigate = useNavigate();
-  function go(event: SyntheticEvent<HTMLFormElement>): void {
-    event.preventDefault();
-    const typed = new FormData(event.currentTarget).get('path') as string;
-    void navigate(links.znode(`/${typed.trim().split('/').filter(Boolean).join('/')}`));
-  }
+function Findings({ below, text }: { below: string; text: string }): ReactElement {
   return (
-    <Box component="form" onSubmit={go}>
-      <OutlinedInput
-        key={path}
-        name="path"
-        size="small"
-        fullWidth
-        defaultValue={path}
-        inputProps={{ 'aria-label': 'Path', spellCheck: false, autoComplete: 'off' }}
-        startAdornment={<AccountTreeOutlined fontSize="small" sx={{ color: 'text.secondary', mr: 1 }} />}
-        sx={{ fontFamily: MONO, fontVariantLigatures: 'none', bgcolor: 'background.paper' }}
-      />
-    </Box>
+    <Loaded query={useQuery(reads.znodeSearch(below, text))}>
+      {(findings) => (
+        <>
+          <Notes notes={gapsOf(findings)} />
+          {findings.znodes.length > 0 ? (
+            <RecordTable label="Znodes that match" rows={findings.znodes} columns={findingColumns} />
+          ) : (
+            <EmptyState icon={<SearchOff />} title="No znode has that in its name" />
+          )}
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function Finder({ path }: { path: string }): ReactElement {
+  const [search, setSearch] = useState('');
+  const [below, setBelow] = useState<string>();
+  const text = useSettled(search.trim());
+  return (
+    <Card component="section" aria-label="Tree" sx={{ position: { lg: 'sticky' }, top: 16 }}>
+      <CardBar>
+        <SearchField label="Search znodes" value={search} onChange={setSearch} />
+        {text && (below ?? path) !== '/' && (
+          <Check
+            label={`Only below ${nameOf(below ?? path)}`}
+            checked={below !== undefined}
+            onChange={(isOn) => setBelow(isOn ? path : undefined)}
+          />
+        )}
+      </CardBar>
+      <Box sx={{ maxHeight: { xs: 320, lg: 'calc(100vh - 260px)' }, overflow: 'auto' }}>
+        {text && <Findings below={below ?? '/'} text={text} />}
+        <div hidden={text !== ''}>
+          <ZnodeTree selected={path} />
+        </div>
+      </Box>
+    </Card>
   );
 }
 
 export function ZnodeBrowser(): ReactElement {
-  const names = useSegments();
-  const pathTo = (depth: number): string => `/${names.slice(0, depth).join('/')}`;
-  const path = pathTo(names.length);
-  const trail = names.map((_, depth) => ({ label: names[depth - 1] ?? 'Znodes', to: links.znode(pathTo(depth)) }));
-  const znode = useQuery(reads.znode(path));
-  const error = useSteadyError(znode);
+  const navigate = useNavigate();
+  const path = `/${useSegments().join('/')}`;
+  const trail = ancestorsOf(path).map((above) => ({ label: nameOf(above) || 'Znodes', to: links.znode(above) }));
+  const query = useQuery(reads.znode(path));
+  const mayWrite = useMay()('znodes:write');
   return (
     <Page
-      title={names.at(-1) ?? 'Znodes'}
-      trail={names.length > 0 ? trail : undefined}
-      subtitle={names.length === 0 && 'The tree as a ZooKeeper client sees it. Open a child, or type a path.'}
+      title={nameOf(path) || 'Znodes'}
+      trail={trail.length > 0 ? trail : undefined}
+      subtitle={
+        path === '/' && (
+          <>
+            The tree as a ZooKeeper client sees it. See also <Link to="/access/exposure">what is world-writable</Link>.
+          </>
+        )
+      }
+      actions={mayWrite && query.isSuccess && <ZnodeActions znode={query.data} />}
     >
-      <PathField path={path} />
-      <Columns minWidth={420}>
-        {!hasCode(error, 'not-found', 'invalid-request') && (
-          <div>
-            <ResourceList
-              resource="znodes"
-              parent={path}
-              noun="children"
-              columns={columns}
-              sort={{ field: 'name', order: 'ASC' }}
-              polled
-              empty={<EmptyState icon={<AccountTreeOutlined />} title="No children" />}
-            />
-          </div>
-        )}
+      <PathField label="Path" path={path} onChange={(typed) => void navigate(links.znode(typed))} />
+      <Box
+        sx={{
+          display: 'grid',
+          gap: 2.5,
+          alignItems: 'start',
+          gridTemplateColumns: { xs: 'minmax(0, 1fr)', lg: '340px minmax(0, 1fr)' },
+        }}
+      >
+        <Finder path={path} />
         <Stack spacing={2.5}>
-          <Loaded query={znode}>{(node) => <ZnodeDetails znode={node} />}</Loaded>
+          <Loaded query={query}>{(znode) => <ZnodeDetails key={path} znode={znode} mayWrite={mayWrite} />}</Loaded>
         </Stack>
-      </Columns>
+      </Box>
     </Page>
   );
 }

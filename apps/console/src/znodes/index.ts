@@ -1,4 +1,7 @@
 import type { ResourceProps } from 'react-admin';
-import { ZnodeBrowser } from './ZnodeBrowser';
+import { lazyPart } from '../ui/lazy';
 
-export const znodes: ResourceProps = { name: 'znodes', list: ZnodeBrowser };
+export const znodes: ResourceProps = {
+  name: 'znodes',
+  list: lazyPart('znode browser', async () => (await import('./ZnodeBrowser')).ZnodeBrowser),
+};

@@ -31,14 +31,15 @@ export class ConsoleUser {
     });
   }
 
-  async submitLogin(password = this.platform.password): Promise<void> {
-    await this.page.getByLabel('Username').fill(this.platform.username);
+  async submitLogin(password = this.platform.password, username = this.platform.username): Promise<void> {
+    await this.page.getByLabel('Username').fill(username);
     await this.page.getByLabel('Password').fill(password);
     await this.button('Sign in').click();
   }
 
-  async signIn(): Promise<void> {
-    await this.submitLogin();
+  /** By default as the admin. */
+  async signIn(account?: { username: string; password: string }): Promise<void> {
+    await this.submitLogin(account?.password, account?.username);
     await this.linkState('Live').waitFor();
   }
 
@@ -61,6 +62,33 @@ export class ConsoleUser {
 
   button(name: string): Locator {
     return this.page.getByRole('button', { name, exact: true });
+  }
+
+  region(name: string): Locator {
+    return this.page.getByRole('region', { name, exact: true });
+  }
+
+  async tab(name: string): Promise<void> {
+    await this.page.getByRole('tab', { name }).click();
+  }
+
+  /** Waits until the page, or the open dialog, has the text. */
+  async sees(text: string | RegExp): Promise<void> {
+    await this.page.getByText(text).first().waitFor();
+  }
+
+  /** Replaces all that is in a CodeMirror editor. */
+  async typeCode(label: string, text: string): Promise<void> {
+    await this.page.getByRole('textbox', { name: label, exact: true }).focus();
+    await this.page.keyboard.press('Control+a');
+    await this.page.keyboard.insertText(text);
+  }
+
+  /** The lines that a CodeMirror editor shows. */
+  async codeOf(label: string): Promise<string> {
+    const editor = this.page.getByRole('textbox', { name: label, exact: true });
+    await editor.waitFor();
+    return (await editor.locator('.cm-line').allTextContents()).join('\n');
   }
 
   linkState(state: string): Locator {
@@ -129,6 +157,13 @@ export class ConsoleUser {
     await this.page.context().close();
     if (this.faults.length > 0) throw new Error(`In the browser:\n${this.faults.join('\n')}`);
   }
+}
+
+/** Adds a user with one role, and gives what {@link ConsoleUser.signIn} takes. */
+export async function addAccount(platform: Platform, username: string, grant: object) {
+  const account = { username, password: `The password of ${username}` };
+  await platform.change('POST', '/users', { ...account, grants: [grant] });
+  return account;
 }
 
 /** Opens the console at its login page. */

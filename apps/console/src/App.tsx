@@ -6,8 +6,12 @@ import { AccountPage } from './access/AccountPage';
 import { authProvider } from './api/auth-provider';
 import { dataProvider } from './api/data-provider';
 import { queryClient } from './api/queries';
+import { ProposalList } from './approvals/ProposalList';
+import { ProposalPage } from './approvals/ProposalPage';
 import { audit } from './audit';
 import { config } from './config';
+import { DeletedList } from './config/ContextList';
+import { KeySearch } from './config/KeySearch';
 import { EnsemblePage } from './ensemble/EnsemblePage';
 import { InstanceSearch } from './instances/InstanceSearch';
 import { LocksPage } from './locks/LocksPage';
@@ -20,6 +24,7 @@ import { NotFoundPage } from './shell/NotFoundPage';
 import { darkTheme, lightTheme } from './shell/theme';
 import { TimelinePage } from './timeline/Timeline';
 import { Loading } from './ui/states';
+import { WebhookList } from './webhooks/WebhookList';
 import { znodes } from './znodes';
 
 const browserStore = localStorageStore();
@@ -59,6 +64,11 @@ export function App(): ReactElement {
       <CustomRoutes>
         <Route path="/instances" element={<InstanceSearch />} />
         <Route path="/timeline" element={<TimelinePage />} />
+        <Route path="/config-search" element={<KeySearch />} />
+        <Route path="/config-deleted" element={<DeletedList />} />
+        <Route path="/config-webhooks" element={<WebhookList />} />
+        <Route path="/approvals" element={<ProposalList />} />
+        <Route path="/approvals/:id" element={<ProposalPage />} />
         <Route path="/ensemble" element={<EnsemblePage />} />
         <Route path="/locks" element={<LocksPage />} />
         <Route path="/access/:view?" element={<AccessPage />} />

@@ -6,8 +6,9 @@ import type {
   Check,
   CheckSettings,
   ConfigContext,
-  ConfigValues,
+  ConfigMatch,
   Consumer,
+  DraftSummary,
   Instance,
   InstanceFields,
   InstanceMatch,
@@ -15,8 +16,7 @@ import type {
   Override,
   OverrideChange,
   Overview,
-  Release,
-  ReleaseRequest,
+  ProposalSummary,
   ReleaseSummary,
   Service,
   ServiceCredential,
@@ -24,9 +24,11 @@ import type {
   TimelineEvent,
   Token,
   User,
+  Webhook,
 } from '@quorate/contract';
 import type { DataProvider, GetListParams, QueryFunctionContext } from 'react-admin';
 import { accessApi } from './access-api';
+import { configApi } from './config-api';
 import { coordinationApi } from './coordination-api';
 import { apiUrl, get, getIfAny, getPage, patch, post, put, remove, route, type Query } from './http';
 
@@ -40,6 +42,10 @@ export interface Rows {
   timeline: TimelineEvent;
   config: ConfigContext;
   releases: ReleaseSummary;
+  keys: ConfigMatch;
+  drafts: DraftSummary;
+  proposals: ProposalSummary;
+  webhooks: Webhook;
   sessions: Session;
   users: User;
   tokens: Token;
@@ -61,6 +67,10 @@ const listUrls: Record<keyof Rows, (query: Query, parent: string) => string> = {
   timeline: (query, service) => apiUrl('/timeline', { ...query, service }),
   config: (query) => apiUrl('/config', query),
   releases: (query, context) => apiUrl(route`/config/${context}/releases`, query),
+  keys: (query) => apiUrl('/config-search', query),
+  drafts: (query) => apiUrl('/drafts', query),
+  proposals: (query) => apiUrl('/proposals', query),
+  webhooks: (query) => apiUrl('/webhooks', query),
   sessions: (query) => apiUrl('/sessions', query),
   users: (query) => apiUrl('/users', query),
   tokens: (query) => apiUrl('/tokens', query),
@@ -68,25 +78,14 @@ const listUrls: Record<keyof Rows, (query: Query, parent: string) => string> = {
   audit: (query) => apiUrl('/audit', query),
 };
 
-/** A context that nobody has published yet has revision 0 and no keys. */
-export interface Published {
-  revision: number;
-  updatedAt: string | null;
-  values: ReadonlyMap<string, string>;
-}
-
 function getList(
   resource: string,
   { pagination, sort, filter, meta, signal }: GetListParams & QueryFunctionContext,
 ): ReturnType<typeof getPage<never>> {
   const query = { ...(filter as Query), ...pagination, sort: sort?.field, order: sort?.order.toLowerCase() };
+  // The API has no list of all keys, only a search.
+  if (resource === 'keys' && !(filter as Query).q) return Promise.resolve({ data: [], total: 0 });
   return getPage(listUrls[resource as keyof Rows](query, (meta as ListScope | undefined)?.parent ?? ''), signal);
-}
-
-async function getConfig(context: string): Promise<Published> {
-  const config = await getIfAny<ConfigValues>(apiUrl(route`/config/${context}`));
-  if (!config) return { revision: 0, updatedAt: null, values: new Map() };
-  return { revision: config.revision, updatedAt: config.updatedAt, values: new Map(Object.entries(config.values)) };
 }
 
 const instanceUrl = (service: string, id: string): string => apiUrl(route`/services/${service}/instances/${id}`);
@@ -100,18 +99,14 @@ export const dataProvider = {
   supportAbortSignal: true,
   getList,
   ...accessApi,
+  ...configApi,
   ...coordinationApi,
   getOverview: () => get<Overview>(apiUrl('/overview')),
   getService: (name: string) => getIfAny<Service>(apiUrl(route`/services/${name}`)),
   getInstance: (service: string, id: string) => getIfAny<Instance>(instanceUrl(service, id)),
   getCheck: (service: string) => getIfAny<Check>(checkUrl(service)),
   getChart: (query: ChartQuery) => get<Chart>(apiUrl('/timeline/chart', query)),
-  getConfig,
-  getRelease: (context: string, revision: number) =>
-    get<Release>(apiUrl(route`/config/${context}/releases/${revision}`)),
   getAuditDetail: (id: string) => get<AuditDetail>(apiUrl(route`/audit/${id}`)),
-  publish: (context: string, release: ReleaseRequest) =>
-    post<Release>(apiUrl(route`/config/${context}/releases`), release),
   addInstance: (service: string, instance: NewInstance) =>
     post<Instance>(apiUrl(route`/services/${service}/instances`), instance),
   editInstance: (service: string, id: string, fields: InstanceFields) =>

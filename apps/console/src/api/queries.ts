@@ -30,7 +30,7 @@ export const queryClient = new QueryClient({
 
 export type Subject =
   | keyof Rows
-  | 'overview' | 'ensemble' | 'series' | 'check' | 'abilities' | 'identity' | 'znodes' | 'walk' | 'exposure';
+  | 'overview' | 'ensemble' | 'series' | 'check' | 'abilities' | 'identity' | 'znodes' | 'walk' | 'exposure' | 'acks';
 
 /** The shape of react-admin's keys for lists, so that one rule tells which queries an event concerns. */
 export type QueryKey = readonly [subject: Subject, verb: string, params?: { meta?: ListScope }];
@@ -72,6 +72,21 @@ export const reads = {
     refetchInterval: Math.min(60_000, (query.minutes * 60_000) / query.buckets),
   }),
   config: (context: string) => read('config', 'get', () => dataProvider.getConfig(context), context),
+  // What spans several contexts has no parent, so a change to any context is read.
+  effective: (context: string) => read('config', `effective ${context}`, () => dataProvider.getEffective(context)),
+  comparison: (context: string, other: string) =>
+    read('config', `compare ${context}/${other}`, () => dataProvider.compare(context, other)),
+  schema: (app: string) => read('config', `schema ${app}`, () => dataProvider.getSchema(app)),
+  proposal: (id: string) => read('proposals', `get ${id}`, () => dataProvider.getProposal(id)),
+  draft: (context: string) => ({
+    ...read('drafts', 'get', () => dataProvider.getDraft(context), context),
+    // No event tells of an edit in the author's other tab.
+    refetchOnWindowFocus: true,
+  }),
+  canary: (context: string) => read('config', 'canary', () => dataProvider.getCanary(context), context),
+  lastAbort: (context: string) => read('releases', 'last abort', () => dataProvider.getLastAbort(context), context),
+  acks: (context: string, canary = false) =>
+    read('acks', `get ${canary}`, () => dataProvider.getAcks(context, { canary }), context),
   release: (context: string, revision: number) =>
     read('releases', `get ${revision}`, () => dataProvider.getRelease(context, revision), context),
   znode: (path: string) => polled(read('znodes', 'get', () => dataProvider.getZnode(path), path)),

@@ -1,21 +1,25 @@
 import { alpha, Box, Stack, styled } from '@mui/material';
 import type { KeyChange } from '@quorate/contract';
-import { memo, useMemo, type ReactElement, type ReactNode } from 'react';
+import { memo, useMemo, type ReactElement } from 'react';
 import { useBatches } from '../ui/batches';
 import { Muted, Tag, type Tone } from '../ui/fields';
 import { countOf } from '../ui/format';
 import { Panel } from '../ui/Page';
-import { kindOf, type ChangeKind } from './draft';
 import { diffLines, type DiffLine } from './line-diff';
 
-const kindLooks: Record<ChangeKind, { label: string; tone: Tone }> = {
-  added: { label: 'Added', tone: 'success' },
-  changed: { label: 'Changed', tone: 'warning' },
-  removed: { label: 'Removed', tone: 'error' },
-};
+function lookOf({ before, after }: KeyChange): { label: string; tone: Tone } {
+  if (after === null) return { label: 'Removed', tone: 'error' };
+  return before === null ? { label: 'Added', tone: 'success' } : { label: 'Changed', tone: 'warning' };
+}
+
+function SecrecyTag({ change: { before, after, wasSecret, isSecret } }: { change: KeyChange }): ReactElement | null {
+  if (!wasSecret && !isSecret) return null;
+  if (before === null || after === null || wasSecret === isSecret) return <Tag tone="primary">Secret</Tag>;
+  return isSecret ? <Tag tone="primary">Made secret</Tag> : <Tag tone="error">No longer secret</Tag>;
+}
 
 export function ChangeTag({ change }: { change: KeyChange }): ReactElement {
-  const { label, tone } = kindLooks[kindOf(change)];
+  const { label, tone } = lookOf(change);
   return (
     <Tag tone={tone} style={{ flex: 'none' }}>
       {label}
@@ -72,13 +76,7 @@ const ValueDiff = memo(function ValueDiff({ before, after }: Omit<KeyChange, 'ke
   );
 });
 
-interface ChangeListProps<Change> {
-  changes: Change[];
-  /** Goes at the end of a change's heading. */
-  renderExtra?: (change: Change) => ReactNode;
-}
-
-export function ChangeList<Change extends KeyChange>({ changes, renderExtra }: ChangeListProps<Change>): ReactElement {
+export function ChangeList({ changes }: { changes: KeyChange[] }): ReactElement {
   const [shown, more] = useBatches(changes, 50, 'change');
   return (
     <Stack spacing={1.5}>
@@ -87,7 +85,7 @@ export function ChangeList<Change extends KeyChange>({ changes, renderExtra }: C
           <div>
             <code>{change.key}</code>
             <ChangeTag change={change} />
-            {renderExtra?.(change)}
+            <SecrecyTag change={change} />
           </div>
           <ValueDiff before={change.before} after={change.after} />
         </Frame>

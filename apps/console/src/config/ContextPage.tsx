@@ -1,30 +1,48 @@
 import { useQuery } from '@tanstack/react-query';
-import { useEffect, type ReactElement } from 'react';
+import { Fragment, type ComponentType, type ReactElement } from 'react';
+import type { Published } from '../api/config-api';
 import { reads } from '../api/queries';
-import { Ago } from '../ui/fields';
+import { KeysView } from '../keys/KeysView';
+import { Rollout } from '../rollout/Rollout';
+import { NotFoundPage } from '../shell/NotFoundPage';
+import { Ago, Tag } from '../ui/fields';
 import { countOf } from '../ui/format';
 import { links, useSegments } from '../ui/links';
 import { Page, PageTabs } from '../ui/Page';
 import { Loaded } from '../ui/states';
+import { CompareView } from './CompareView';
 import { audienceOf } from './context';
-import { withoutDone } from './draft';
-import { useDraft } from './draft-store';
-import { KeyEditor } from './KeyEditor';
+import { ContextActions } from './ContextActions';
+import { ContextNotices } from './ContextNotices';
+import { EffectiveView } from './EffectiveView';
 import { ReleaseList } from './ReleaseList';
+import { SchemaView } from './SchemaView';
+
+const views: { tab: string; label: string; View: ComponentType<{ context: string; published: Published }> }[] = [
+  { tab: '', label: 'Keys', View: KeysView },
+  { tab: 'effective', label: 'Effective', View: EffectiveView },
+  { tab: 'compare', label: 'Compare', View: CompareView },
+  { tab: 'releases', label: 'Releases', View: ReleaseList },
+  { tab: 'rollout', label: 'Rollout', View: Rollout },
+  { tab: 'schema', label: 'Schema', View: SchemaView },
+];
+
+function State({ published }: { published: Published }): ReactElement {
+  const { revision, values, updatedAt } = published;
+  if (updatedAt === null || (revision === 0 && values.size === 0)) return <> · Not published yet</>;
+  return (
+    <>
+      {` · ${countOf(values.size, 'key')} · Revision ${revision}, `}
+      <Ago time={updatedAt} /> {published.protected && <Tag tone="primary">Protected</Tag>}
+    </>
+  );
+}
 
 export function ContextPage(): ReactElement {
-  const [context, tab = 'keys'] = useSegments();
+  const [context, current = ''] = useSegments();
   const config = useQuery(reads.config(context));
-  const [, updateDraft] = useDraft(context);
-
-  // Only fresh values may retire an edit: cached ones could equal it by being out of date.
-  const fresh = config.isFetchedAfterMount && config.isSuccess ? config.data : undefined;
-  useEffect(() => {
-    if (fresh) updateDraft((draft) => withoutDone(draft, (key) => fresh.values.get(key) ?? null));
-  }, [fresh, updateDraft]);
-
-  const { data } = config;
-  const isNew = data?.revision === 0 && data.values.size === 0;
+  const view = views.find(({ tab }) => tab === current);
+  if (!view) return <NotFoundPage />;
   return (
     <Page
       title={context}
@@ -32,31 +50,24 @@ export function ContextPage(): ReactElement {
       subtitle={
         <>
           Read by {audienceOf(context)}
-          {data?.updatedAt && !isNew && (
-            <>
-              {` · ${countOf(data.values.size, 'key')} · Revision ${data.revision}, `}
-              <Ago time={data.updatedAt} />
-            </>
-          )}
-          {isNew && ' · Not published yet'}
+          {config.data && <State published={config.data} />}
         </>
       }
+      actions={config.data && <ContextActions context={context} published={config.data} />}
     >
       <PageTabs
         label="Views of the context"
-        current={tab}
-        tabs={[
-          { value: 'keys', label: 'Keys', to: links.config(context) },
-          { value: 'releases', label: 'Releases', to: links.releases(context) },
-        ]}
+        current={current}
+        tabs={views.map(({ tab, label }) => ({ value: tab, label, to: links.config(context, tab) }))}
       />
-      {tab === 'releases' ? (
-        <ReleaseList context={context} />
-      ) : (
-        <Loaded query={config}>
-          {(published) => <KeyEditor key={context} context={context} published={published} />}
-        </Loaded>
-      )}
+      <Loaded query={config}>
+        {(published) => (
+          <Fragment key={context}>
+            <ContextNotices context={context} published={published} tab={current} />
+            <view.View context={context} published={published} />
+          </Fragment>
+        )}
+      </Loaded>
     </Page>
   );
 }

@@ -3,6 +3,7 @@ import { useMutation } from '@tanstack/react-query';
 import { useState, type ReactElement } from 'react';
 import { useNavigate } from 'react-router-dom';
 import { dataProvider } from '../api/data-provider';
+import { EDITING } from '../keys/KeysView';
 import { FormDialog } from '../ui/FormDialog';
 import { isDots, links, NO_DOTS } from '../ui/links';
 import { SHARED_APP } from './context';
@@ -15,7 +16,7 @@ export function NewContextDialog({ onClose }: { onClose: () => void }): ReactEle
   // The API judges the name. The context itself comes into being with its first release.
   const open = useMutation({
     mutationFn: dataProvider.getConfig,
-    onSuccess: (_, name) => navigate(links.config(name)),
+    onSuccess: (_, name) => navigate(links.config(name), EDITING),
   });
   return (
     <FormDialog

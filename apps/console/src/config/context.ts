@@ -6,3 +6,8 @@ export function audienceOf(context: string): string {
   const apps = app === SHARED_APP ? 'every service' : app;
   return profile ? `${apps}, with the profile ${profile}` : apps;
 }
+
+export function scopeOf(context: string): { app: string; profile: string | null } {
+  const [app, profile = null] = context.split(',');
+  return { app, profile };
+}

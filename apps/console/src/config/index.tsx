@@ -9,7 +9,7 @@ export const config: ResourceProps = {
   list: ContextList,
   children: (
     <>
-      <Route path=":context/releases?" element={<ContextPage />} />
+      <Route path=":context/:tab?" element={<ContextPage />} />
       <Route path=":context/releases/:revision" element={<ReleasePage />} />
     </>
   ),

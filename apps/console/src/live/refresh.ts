@@ -7,8 +7,10 @@ export type ChangeEvent = Exclude<LiveEvent, { topic: 'status' }>;
 const subjectsByTopic: Record<ChangeEvent['topic'], Subject[]> = {
   services: ['services', 'instances', 'matches', 'overrides', 'consumers', 'check', 'overview', 'sessions'],
   timeline: ['timeline'],
-  config: ['config', 'releases', 'overview'],
-  audit: ['audit', 'releases', 'identity', 'users', 'tokens', 'credentials'],
+  config: ['config', 'releases', 'keys', 'drafts', 'proposals', 'acks', 'overview'],
+  acks: ['acks'],
+  proposals: ['proposals', 'drafts'],
+  audit: ['audit', 'releases', 'identity', 'users', 'tokens', 'credentials', 'webhooks'],
   sessions: ['sessions'],
   ensemble: ['ensemble'],
 };

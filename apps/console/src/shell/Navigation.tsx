@@ -5,7 +5,7 @@ import Search from '@mui/icons-material/Search';
 import { Box, ButtonBase, IconButton, styled, Tooltip, Typography } from '@mui/material';
 import { use, type ReactElement } from 'react';
 import { useLogout, useNotify, useTheme } from 'react-admin';
-import { Link, NavLink } from 'react-router-dom';
+import { Link, useLocation } from 'react-router-dom';
 import { IdentityContext } from '../access/identity';
 import type { LinkState } from '../live/link-context';
 import { Dot } from '../ui/fields';
@@ -40,6 +40,7 @@ const Sidebar = styled('div')({
     borderRadius: 8,
     color: INK.muted,
     fontWeight: 500,
+    '& b': { marginLeft: 'auto', padding: '0 7px', borderRadius: 10, background: INK.brass, color: INK.surface, fontSize: '0.75rem' },
     '&:hover': { color: INK.text, textDecoration: 'none' },
     '&[aria-current]': { color: INK.text, background: INK.raised, '& svg': { color: INK.brass } },
   },
@@ -53,6 +54,8 @@ interface NavigationProps {
 
 export function Navigation({ link, onNavigate, onJump }: NavigationProps): ReactElement {
   const groups = usePageGroups();
+  // Pages such as /config-search belong to /config.
+  const section = `/${useLocation().pathname.split(/[/-]/)[1]}`;
   return (
     <Sidebar>
       <Box sx={{ px: 1 }}>
@@ -83,11 +86,11 @@ export function Navigation({ link, onNavigate, onJump }: NavigationProps): React
             <Typography aria-hidden sx={{ mt: 1.75, mb: 0.5, px: 1.5, fontSize: '0.75rem' }}>
               {group}
             </Typography>
-            {pages.map(({ to, label, Icon }) => (
-              <NavLink key={to} to={to} end={to === '/'} onClick={onNavigate}>
+            {pages.map(({ to, label, Icon, Badge }) => (
+              <Link key={to} to={to} aria-current={to === section ? 'page' : undefined} onClick={onNavigate}>
                 <Icon fontSize="small" />
-                {label}
-              </NavLink>
+                {label} {Badge && <Badge />}
+              </Link>
             ))}
           </div>
         ))}

@@ -1,6 +1,7 @@
 import AccountTreeOutlined from '@mui/icons-material/AccountTreeOutlined';
 import CableOutlined from '@mui/icons-material/CableOutlined';
 import DnsOutlined from '@mui/icons-material/DnsOutlined';
+import FactCheckOutlined from '@mui/icons-material/FactCheckOutlined';
 import HistoryOutlined from '@mui/icons-material/HistoryOutlined';
 import HubOutlined from '@mui/icons-material/HubOutlined';
 import LanOutlined from '@mui/icons-material/LanOutlined';
@@ -10,13 +11,16 @@ import SpaceDashboardOutlined from '@mui/icons-material/SpaceDashboardOutlined';
 import TimelineOutlined from '@mui/icons-material/TimelineOutlined';
 import TuneOutlined from '@mui/icons-material/TuneOutlined';
 import type { Permission } from '@quorate/contract';
+import type { ComponentType } from 'react';
 import { useMay } from '../access/identity';
+import { ProposalCount } from '../approvals/ProposalList';
 
 export interface MainPage {
   to: string;
   label: string;
   Icon: typeof DnsOutlined;
   needs?: Permission;
+  Badge?: ComponentType;
 }
 
 const pageGroups: Record<string, MainPage[]> = {
@@ -26,7 +30,7 @@ const pageGroups: Record<string, MainPage[]> = {
     { to: '/instances', label: 'Instances', Icon: LanOutlined, needs: 'services:read' },
     { to: '/timeline', label: 'Timeline', Icon: TimelineOutlined, needs: 'services:read' },
   ],
-  'Config center': [{ to: '/config', label: 'Config', Icon: TuneOutlined, needs: 'config:read' }],
+  'Config center': [{ to: '/config', label: 'Config', Icon: TuneOutlined, needs: 'config:read' }, { to: '/approvals', label: 'Approvals', Icon: FactCheckOutlined, needs: 'config:read', Badge: ProposalCount }],
   Coordination: [
     { to: '/ensemble', label: 'Ensemble', Icon: HubOutlined, needs: 'ensemble:read' },
     { to: '/sessions', label: 'Sessions', Icon: CableOutlined, needs: 'ensemble:read' },

@@ -1,4 +1,4 @@
-import { Box, Breadcrumbs, Card, Stack, Tab, Tabs, Typography } from '@mui/material';
+import { Box, Breadcrumbs, Card, Stack, styled, Tab, Tabs, Typography } from '@mui/material';
 import { useEffect, type ReactElement, type ReactNode } from 'react';
 import { Link } from 'react-router-dom';
 
@@ -62,6 +62,14 @@ export function CardBar({ children }: { children: ReactNode }): ReactElement {
   const layout = { display: 'flex', flexWrap: 'wrap', alignItems: 'center', gap: 1.5, px: 2, py: 1.5 };
   return <Box sx={{ ...layout, borderBottom: 1, borderColor: 'divider' }}>{children}</Box>;
 }
+
+/** A quiet line at the bottom of a card. */
+export const CardFoot = styled('div')(({ theme: { palette } }) => ({
+  padding: '8px 16px',
+  borderTop: `1px solid ${palette.divider}`,
+  color: palette.text.secondary,
+  fontSize: '0.75rem',
+}));
 
 export function Panel(props: { title: string; action?: ReactNode; children: ReactNode }): ReactElement {
   return (

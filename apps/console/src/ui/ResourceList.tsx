@@ -29,6 +29,8 @@ interface ResourceListProps<Resource extends keyof Rows> extends ListScope {
   /** Shown when there is nothing, even without a filter. */
   empty: ReactNode;
   polled?: boolean;
+  /** Lists nothing until something is searched for. */
+  searchFirst?: boolean;
 }
 
 const PAGE_SIZES = [25, 50, 100, 500];
@@ -71,7 +73,7 @@ function ListOfParent<Resource extends keyof Rows>(props: ResourceListProps<Reso
     <ListContextProvider value={list}>
       {props.header}
       <Card sx={{ minWidth: 0 }}>
-        {(isFiltered || total > 0 || list.isPlaceholderData) && (
+        {(props.searchFirst || isFiltered || total > 0 || list.isPlaceholderData) && (
           <CardBar>
             <ListSearch label={`Search ${noun}`} />
             {props.filters}
@@ -79,7 +81,7 @@ function ListOfParent<Resource extends keyof Rows>(props: ResourceListProps<Reso
         )}
         <Loaded query={list}>
           {(rows) => {
-            if (rows.length === 0) return isFiltered || list.isPlaceholderData ? noMatch : props.empty;
+            if (rows.length === 0) return isFiltered || (list.isPlaceholderData && !props.searchFirst) ? noMatch : props.empty;
             return (
               <RecordTable label={noun} rows={rows} columns={props.columns} sort={list.sort} onSort={list.setSort} />
             );

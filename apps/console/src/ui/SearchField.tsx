@@ -6,14 +6,15 @@ interface SearchFieldProps {
   label: string;
   value: string;
   onChange: (value: string) => void;
+  width?: number;
 }
 
 /** The page's search box. The `/` key goes to it. */
-export function SearchField({ label, value, onChange }: SearchFieldProps): ReactElement {
+export function SearchField({ label, value, onChange, width = 340 }: SearchFieldProps): ReactElement {
   const input = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => {
     const onKeyDown = (event: KeyboardEvent): void => {
-      if (event.key !== '/' || (event.target as Element).closest('input, textarea, [role=dialog]')) return;
+      if (event.key !== '/' || (event.target as Element).closest('input, textarea, [contenteditable], [role=dialog]')) return;
       event.preventDefault();
       input.current?.select();
     };
@@ -35,7 +36,7 @@ export function SearchField({ label, value, onChange }: SearchFieldProps): React
           /
         </Box>
       }
-      sx={{ flex: '0 1 340px', '& kbd': { color: 'text.secondary' } }}
+      sx={{ flex: `0 1 ${width}px`, '& kbd': { color: 'text.secondary' } }}
     />
   );
 }

@@ -56,11 +56,13 @@ export function useSteadyError({ data, error, isFetched }: QueryState<unknown>):
 
 interface LoadedProps<Data> {
   query: QueryState<Data>;
+  /** The heading above an error. */
+  failure?: string;
   children: (data: Data) => ReactNode;
 }
 
 /** Shows a query's data, or why there is none. Data that could not be refreshed stays, marked as such. */
-export function Loaded<Data>({ query, children }: LoadedProps<Data>): ReactElement {
+export function Loaded<Data>({ query, failure = 'This could not be loaded', children }: LoadedProps<Data>): ReactElement {
   const { data } = query;
   const error = useSteadyError(query);
   const isCutOff = useIsCutOff();
@@ -85,7 +87,7 @@ export function Loaded<Data>({ query, children }: LoadedProps<Data>): ReactEleme
       <div role="alert">
         <EmptyState
           icon={<ErrorOutlineOutlined color={missing ? undefined : 'error'} />}
-          title={missing ? 'Not found' : 'This could not be loaded'}
+          title={missing ? 'Not found' : failure}
           action={retry}
         >
           {error?.message}

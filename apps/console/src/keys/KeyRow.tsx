@@ -4,31 +4,31 @@ import DeleteOutlined from '@mui/icons-material/DeleteOutlined';
 import EditOutlined from '@mui/icons-material/EditOutlined';
 import Undo from '@mui/icons-material/Undo';
 import { alpha, styled } from '@mui/material';
+import type { DraftEdit } from '@quorate/contract';
 import type { ReactElement, ReactNode } from 'react';
+import { ChangeTag } from '../config/ChangeList';
+import { ValuePreview } from '../config/ValuePreview';
 import { Muted, Tag } from '../ui/fields';
 import { countOf } from '../ui/format';
-import { ChangeTag } from './ChangeList';
-import type { DraftChange } from './draft';
 import type { KeyNode } from './key-tree';
 
 export const ROW_HEIGHT = 36;
 
-/** More than the widest row can show. A value may be a megabyte long. */
-const PREVIEW_LENGTH = 300;
-
 export interface KeyActions {
-  onEdit: (key: string) => void;
   onAddBelow: (path: string) => void;
   onRemove: (key: string) => void;
   onUndo: (key: string) => void;
 }
 
-interface KeyRowProps extends KeyActions {
+interface KeyRowProps {
   id: string;
   top: number;
   node: KeyNode;
   published?: string;
-  change?: DraftChange;
+  isSecret: boolean;
+  edit?: DraftEdit;
+  /** Without them, the key is only shown. */
+  actions?: KeyActions;
   isActive: boolean;
   isCollapsed: boolean;
   onSelect: () => void;
@@ -90,15 +90,9 @@ function RowButton(props: { label: string; onClick: () => void; children: ReactN
   );
 }
 
-function Value({ text, isGone }: { text: string; isGone?: boolean }): ReactElement {
-  const preview = text === '' ? <Muted>(empty)</Muted> : text.slice(0, PREVIEW_LENGTH).replace(/\r\n?|\n/g, ' ↵ ');
-  return <code>{isGone ? <del>{preview}</del> : preview}</code>;
-}
-
-export function KeyRow({ node, published, change, ...row }: KeyRowProps): ReactElement {
+export function KeyRow({ node, published, edit, actions, ...row }: KeyRowProps): ReactElement {
   const { path, isKey } = node;
   const isGroup = node.children.length > 0;
-  const isRemoved = change?.after === null;
   return (
     <div
       id={row.id}
@@ -108,7 +102,7 @@ export function KeyRow({ node, published, change, ...row }: KeyRowProps): ReactE
       aria-setsize={node.siblingCount}
       aria-selected={row.isActive}
       aria-expanded={isGroup ? !row.isCollapsed : undefined}
-      data-changed={change && ''}
+      data-changed={edit && ''}
       style={{ top: row.top }}
       onClickCapture={row.onSelect}
       onClick={(event) => !(event.target as Element).closest('button') && row.onOpen()}
@@ -124,29 +118,31 @@ export function KeyRow({ node, published, change, ...row }: KeyRowProps): ReactE
         <code style={{ fontWeight: isGroup ? 600 : undefined }}>{node.label || <Muted>(empty)</Muted>}</code>
       </span>
       <span>
-        {published !== undefined && <Value text={published} isGone={change !== undefined} />}
-        {change && change.after !== null && <Value text={change.after} />}
-        {change && <ChangeTag change={change} />}
-        {change?.conflicts && <Tag tone="error">Conflict</Tag>}
+        {published !== undefined && <ValuePreview text={published} isGone={edit !== undefined} />}
+        {edit && edit.value !== null && <ValuePreview text={edit.value} />}
+        {(edit?.secret ?? row.isSecret) && <Tag tone="primary">Secret</Tag>}
+        {edit && <ChangeTag change={{ key: path, before: published ?? null, after: edit.value }} />}
+        {edit?.conflict && <Tag tone="error">Conflict</Tag>}
         {row.isCollapsed && <Muted>{countOf(node.keysBelow, 'key')}</Muted>}
       </span>
       <span className="actions">
-        {change && (
-          <RowButton label="Undo" onClick={() => row.onUndo(path)}>
+        {actions && edit && (
+          <RowButton label="Undo" onClick={() => actions.onUndo(path)}>
             <Undo />
           </RowButton>
         )}
-        {isKey ? (
-          <RowButton label="Edit" onClick={() => row.onEdit(path)}>
+        {actions && isKey && (
+          <RowButton label="Edit the value" onClick={row.onOpen}>
             <EditOutlined />
           </RowButton>
-        ) : (
-          <RowButton label="Add a key below" onClick={() => row.onAddBelow(path)}>
+        )}
+        {actions && !isKey && (
+          <RowButton label="Add a key below" onClick={() => actions.onAddBelow(path)}>
             <Add />
           </RowButton>
         )}
-        {isKey && !isRemoved && (
-          <RowButton label="Remove" onClick={() => row.onRemove(path)}>
+        {actions && isKey && edit?.value !== null && (
+          <RowButton label="Remove" onClick={() => actions.onRemove(path)}>
             <DeleteOutlined />
           </RowButton>
         )}

@@ -1,4 +1,3 @@
-import { Box } from '@mui/material';
 import { defaultRangeExtractor, useVirtualizer } from '@tanstack/react-virtual';
 import {
   useEffect,
@@ -10,25 +9,30 @@ import {
   type KeyboardEvent,
   type ReactElement,
 } from 'react';
-import type { DraftChange, Values } from './draft';
+import type { Published } from '../api/config-api';
+import { CardFoot } from '../ui/Page';
+import type { Edits } from './draft';
 import { buildKeyTree, visibleNodes, type KeyNode } from './key-tree';
 import { KeyRow, ROW_HEIGHT, RowFrame, type KeyActions } from './KeyRow';
 
-interface KeyTreeProps extends KeyActions {
+interface KeyTreeProps {
   keys: string[];
   /** The search that chose the keys. A new one opens every group, so that no match is hidden. */
   search: string;
   /** The key that was saved last. Each new object brings it into view. */
   saved?: { key: string };
-  values: Values;
-  changes: ReadonlyMap<string, DraftChange>;
+  published: Published;
+  edits: Edits;
+  /** Without them, the keys are only shown. */
+  actions?: KeyActions;
+  onOpenKey: (key: string) => void;
 }
 
 const NONE: ReadonlySet<string> = new Set();
 const PAGE_ROWS = 10;
 
 /** Draws only the rows in view, so its cost does not grow with the number of keys. */
-export function KeyTree({ keys, search, saved, values, changes, ...actions }: KeyTreeProps): ReactElement {
+export function KeyTree({ keys, search, saved, published, edits, actions, onOpenKey }: KeyTreeProps): ReactElement {
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const [folding, setFolding] = useState({ search, paths: NONE });
@@ -75,7 +79,7 @@ export function KeyTree({ keys, search, saved, values, changes, ...actions }: Ke
   const scrollToActive = useEffectEvent(() => virtualizer.scrollToIndex(active));
   useEffect(() => scrollToActive(), [activePath, search]);
 
-  const open = (node: KeyNode): void => (node.isKey ? actions.onEdit(node.path) : toggle(node));
+  const open = (node: KeyNode): void => (node.isKey ? onOpenKey(node.path) : toggle(node));
 
   function onKeyDown(event: KeyboardEvent): void {
     const node = nodes[active];
@@ -92,9 +96,9 @@ export function KeyTree({ keys, search, saved, values, changes, ...actions }: Ke
       ArrowRight: () => (isOpen ? moveTo(active + 1) : isGroup && toggle(node)),
       ArrowLeft: () => (isOpen ? toggle(node) : node.depth > 0 && moveTo(parent())),
       Enter: () => open(node),
-      Delete: () => node.isKey && actions.onRemove(node.path),
-      a: () => actions.onAddBelow(node.path),
-      u: () => actions.onUndo(node.path),
+      Delete: () => node.isKey && actions?.onRemove(node.path),
+      a: () => actions?.onAddBelow(node.path),
+      u: () => actions?.onUndo(node.path),
     };
     const command = commands[event.key];
     if (!command || event.altKey || event.ctrlKey || event.metaKey) return;
@@ -122,8 +126,9 @@ export function KeyTree({ keys, search, saved, values, changes, ...actions }: Ke
                 id={`${id}-${index}`}
                 top={start}
                 node={node}
-                published={values.get(node.path)}
-                change={changes.get(node.path)}
+                published={published.values.get(node.path)}
+ isSecret={published.secretKeys.has(node.path)}
+ edit={edits.get(node.path)}
                 isActive={index === active}
                 isCollapsed={collapsed.has(node.path)}
                 onSelect={() => {
@@ -132,18 +137,15 @@ export function KeyTree({ keys, search, saved, values, changes, ...actions }: Ke
                 }}
                 onOpen={() => open(node)}
                 onToggle={() => toggle(node)}
-                {...actions}
+                actions={actions}
               />
             );
           })}
         </div>
       </RowFrame>
-      <Box
-        id={`${id}-help`}
-        sx={{ px: 2, py: 1, borderTop: 1, borderColor: 'divider', color: 'text.secondary', fontSize: '0.75rem' }}
-      >
-        Arrows move · Enter edits · Delete removes · A adds below · U undoes
-      </Box>
+      <CardFoot id={`${id}-help`}>
+        Arrows move · {actions ? 'Enter edits · Delete removes · A adds below · U undoes' : 'Enter shows the whole value'}
+      </CardFoot>
     </>
   );
 }

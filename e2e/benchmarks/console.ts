@@ -1,4 +1,5 @@
 // Times the console's screens on large data, in Chromium against the built platform.
+import { stringifyConfig } from '@quorate/config-text';
 import { Quorate } from '@quorate/sdk';
 import { launchBrowser, openConsole, type ConsoleUser } from '../support/browser';
 import { startExample } from '../support/example';
@@ -12,6 +13,7 @@ const LARGE_SERVICE = 10_000;
 const KEYS = 20_000;
 const KEYS_PER_RELEASE = 2000;
 const CHURN = 100;
+const USUAL_KEYS = 3000;
 
 interface Timing {
   step: string;
@@ -102,19 +104,37 @@ async function tour(
     'main:has(figure svg) tbody',
     'Clean exit',
   );
-  await time("Open the large service's znode", open('/znodes/services/large'), 'tbody', 'Ephemeral');
+  await time("Open the large service's znode", open('/znodes/services/large'), '[role=tree]', 'Show more: 9,900');
   await time('Open the large context', open('/config/large'), '[role=treeitem]');
+  await user.startEditing();
   await page.getByRole('tree').focus();
   await time('Go to its last key', press('End'), '[aria-selected=true]', 'key1999');
   await page.keyboard.press('Enter');
   await page.getByRole('textbox', { name: 'Value' }).fill(`round ${round}`);
   await time('Save an edit to the draft', press('Enter'), '[role=treeitem]', 'Changed');
+  await page.getByRole('dialog').waitFor({ state: 'detached' });
   await user.button('Review and publish').focus();
   await time('Open the diff', press('Enter'), 'ins');
   await time('Publish', press('Enter'), '[role=alert]', 'Published revision');
   await page.keyboard.press('/');
   await time('Search the keys', type('part7.group3.key1003'), '[role=treeitem]', 'key1003');
   await time('Open a release of 2,000 keys', open('/config/large/releases/1'), 'ins');
+
+  const context = `usual-${round}`;
+  const label = `A context of ${counted(USUAL_KEYS)} keys`;
+  const keys = range(USUAL_KEYS).map((index) => `group${index % 40}.key${index}`);
+  const set = Object.fromEntries(keys.map((key) => [key, 'before']));
+  await platform.change('POST', `/config/${context}/releases`, { baseRevision: 0, set });
+  await page.getByText('Published revision').waitFor({ state: 'detached' });
+  await time(`${label}: open it`, open(`/config/${context}`), '[role=treeitem]', 'before');
+  await user.startEditing();
+  await time(`${label}: show it as YAML`, () => user.button('YAML').click(), '.cm-line', 'before');
+  const retype = () => user.typeCode('Keys as text', stringifyConfig(keys.map((key) => [key, 'after']), 'yaml'));
+  await time(`${label}: paste a change to all, into the draft`, retype, '[role=status]', 'unpublished edits');
+  await user.button('Review and publish').focus();
+  await time(`${label}: diff all`, press('Enter'), 'ins', 'after');
+  await time(`${label}: publish all`, press('Enter'), '[role=alert]', 'Published revision 2');
+
   await time('Open the audit log', open('/audit'), 'tbody', 'Release');
   await devtools.detach();
 }

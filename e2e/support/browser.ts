@@ -116,6 +116,12 @@ export class ConsoleUser {
     return this.page.getByRole('treeitem').filter({ has: this.page.getByTitle(key, { exact: true }) });
   }
 
+  /** Takes the step from viewing a context to editing it. */
+  async startEditing(): Promise<void> {
+    await this.button('Edit').click();
+    await this.button('Stop editing').waitFor();
+  }
+
   async editKey(key: string, value: string): Promise<void> {
     await this.key(key).click();
     await this.saveValue(value);
@@ -129,7 +135,7 @@ export class ConsoleUser {
 
   async saveValue(value: string): Promise<void> {
     await this.page.getByRole('textbox', { name: 'Value' }).fill(value);
-    await this.button('Save to draft').click();
+    await this.submit('Save to draft');
   }
 
   /** The lines that the diff on the page shows for a key, each after its sign. */
@@ -157,13 +163,6 @@ export class ConsoleUser {
     await this.page.context().close();
     if (this.faults.length > 0) throw new Error(`In the browser:\n${this.faults.join('\n')}`);
   }
-}
-
-/** Adds a user with one role, and gives what {@link ConsoleUser.signIn} takes. */
-export async function addAccount(platform: Platform, username: string, grant: object) {
-  const account = { username, password: `The password of ${username}` };
-  await platform.change('POST', '/users', { ...account, grants: [grant] });
-  return account;
 }
 
 /** Opens the console at its login page. */

@@ -1,6 +1,6 @@
 import { connect, digestCredential } from '@quorate/client';
 import { Quorate } from '@quorate/sdk';
-import { addAccount, launchBrowser, MARKUP, openConsole } from '../../support/browser';
+import { launchBrowser, MARKUP, openConsole } from '../../support/browser';
 import { startPlatform } from '../../support/platform';
 import { waitUntil } from '../../support/wait';
 
@@ -55,7 +55,7 @@ test("a viewer's console offers no change on any page (complaint 20)", async () 
     await user.sees(text);
     return user.page.getByRole('main').getByRole('button', { name: changing }).count();
   };
-  await signInAs(await addAccount(platform, 'viewer-1', { role: 'viewer' }));
+  await signInAs(await platform.addUser('viewer-1', [{ role: 'viewer' }]));
   for (const [path, text] of [
     ['/services', 'Flavour'],
     ['/services/orders', 'orders-1'],
@@ -110,7 +110,7 @@ test('a user is added for one app, sees only that, gains a role live, and is sig
 });
 
 test('a user changes their own password', async () => {
-  const account = await addAccount(platform, 'viewer-2', { role: 'viewer' });
+  const account = await platform.addUser('viewer-2', [{ role: 'viewer' }]);
   const password = 'another long password';
   await signInAs(account);
   await other.page.getByRole('link', { name: 'viewer-2' }).click();
@@ -150,7 +150,7 @@ test("an app's credential is issued, rotated with a grace, and revoked", async (
       .catch(() => false)
       .finally(() => client.close());
   }
-  await platform.change('POST', '/config/payments/releases', { baseRevision: 0, set: { pin: '1' }, secret: ['pin'] });
+  await platform.change('POST', '/config/payments/releases', { baseRevision: 0, set: { pin: '1' }, secret: { pin: true } });
   await admin.visit('/access/credentials');
   await admin.button('Issue a credential').click();
   await admin.fill({ Name: 'payments' });

@@ -44,6 +44,7 @@ async function expectGreeting(instances, greeting) {
 
 async function publishFirstGreeting(user, instances) {
   await user.go('Services', 'orders', 'Open its config');
+  await user.startEditing();
   await user.addKey('greeting', 'Good morning');
   await user.button('Review and publish').click();
   await user.publish();
@@ -52,6 +53,7 @@ async function publishFirstGreeting(user, instances) {
 
 async function reviewNewGreeting(user) {
   await user.go('Config', 'orders');
+  await user.startEditing();
   await user.editKey('greeting', 'Good evening');
   await user.button('Review and publish').click();
   expect(await user.diffOf('greeting')).toEqual(['-Good morning', '+Good evening']);
@@ -76,9 +78,9 @@ async function finishJob(user, instances) {
 }
 
 test.each([
-  ['the embedded server', async () => undefined, 0],
-  ['Apache ZooKeeper', async () => (await keep(startZooKeeper())).connectString, 1],
-])('register, publish, watch and audit, on %s', async (_, startServer, expiryNotes) => {
+  ['the embedded server', async () => undefined, false],
+  ['Apache ZooKeeper', async () => (await keep(startZooKeeper())).connectString, true],
+])('register, publish, watch and audit, on %s', async (_, startServer, isApache) => {
   const { user, instances } = await setUp(await startServer());
   await publishFirstGreeting(user, instances);
   await reviewNewGreeting(user);
@@ -86,10 +88,15 @@ test.each([
 
   await user.go('Overview');
   await user.page.getByText('Nothing is unhealthy').waitFor();
-  expect(await user.page.getByText('session expiry is the signal').count()).toBe(expiryNotes);
+  expect(await user.page.getByText('session expiry is the signal').count()).toBe(isApache ? 1 : 0);
   await user.go('Sessions');
   await user.row('This API').waitFor();
   await user.row('orders').waitFor();
+  await user.row('orders').getByRole('link').first().click();
+  await user.region('Instances').getByText(instances[1].id).waitFor();
+  expect(await user.button('Expire').count()).toBe(isApache ? 0 : 1);
+  await user.visit('/access/exposure');
+  await user.sees(isApache ? 'Not enforced' : 'Enforced by the server');
   await user.go('Ensemble');
   await user.page.getByText(/^Member .+ leads$/).waitFor();
   await user.close();
@@ -114,6 +121,7 @@ test('the job goes on while the leader is killed, and the Ensemble page shows th
     .row(new RegExp(`${second.id}\\s*Leader`))
     .first()
     .waitFor();
+  await user.region('Elections').getByRole('cell', { name: `${second.id}`, exact: true }).first().waitFor();
   await first.start();
   await card(first, 'Follower').waitFor();
 

@@ -55,6 +55,7 @@ test.each(['light', 'dark'])('axe finds nothing on any screen in the %s theme', 
   await check('Username');
   await user.signIn();
   const [{ id }] = await platform.get('/audit?action=config.release');
+  const { sessionId } = await platform.get('/services/orders/instances/orders-1');
   for (const [path, text] of [
     ['/', 'Click a bar'],
     ['/services', 'Draining'],
@@ -65,13 +66,22 @@ test.each(['light', 'dark'])('axe finds nothing on any screen in the %s theme', 
     ['/services/orders/instances/broken', 'not a JSON object'],
     ['/instances', 'zone=a'],
     ['/config', 'Revision'],
+    ['/config-search', 'Type a part'],
+    ['/config-webhooks', 'No webhooks yet'],
+    ['/approvals', 'Nothing waits'],
+    ['/config/orders/effective', 'postgres://db'],
+    ['/config/orders/compare?with=application', 'No such key'],
     ['/config/orders/releases', 'Comment'],
     ['/config/orders/releases/1', 'postgres://db'],
     ['/audit', 'Any action'],
     [`/audit/${id}`, 'postgres://db'],
-    ['/ensemble', 'Last zxid'],
+    ['/ensemble', 'Writes'],
     ['/sessions', 'This API'],
-    ['/znodes/config/orders', 'Access control list'],
+    [`/sessions/${sessionId}`, 'Ephemeral znodes'],
+    ['/access/users', 'Signs in with'],
+    ['/access/exposure', 'Path policy'],
+    ['/account', 'Signed in with'],
+    ['/znodes/services/orders/orders-1', 'registrationTimeUTC'],
     ['/znodes/missing', 'Not found'],
     ['/missing', 'No such page'],
     ['/config/orders', 'postgres://db'],
@@ -79,13 +89,17 @@ test.each(['light', 'dark'])('axe finds nothing on any screen in the %s theme', 
     await user.visit(path);
     await check(text);
   }
+  await user.startEditing();
   await user.key('db.pool.size').click();
   await check('Enter saves');
-  await user.saveValue('20');
+  await user.saveValue(colorScheme);
   await check('1 unpublished edit');
   await user.button('Review and publish').click();
+  await page.getByLabel('Try it on some').check();
   await check('all at once');
   await page.keyboard.press('Escape');
+  await user.button('YAML').click();
+  await check('as you type');
   await page.keyboard.press('Control+k');
   await check(/^Page$/);
   await page.keyboard.press('Escape');
@@ -121,6 +135,7 @@ test("markup in users' text stays text", async () => {
 
   const script = '</pre><script>alert(2)</script>';
   await user.go('Services', MARKUP, 'Open its config');
+  await user.startEditing();
   await user.addKey(MARKUP, script);
   await user.button('Review and publish').click();
   expect(await user.diffOf(MARKUP)).toEqual([`+${script}`]);
@@ -159,17 +174,21 @@ test('a list is searched, filtered, sorted and paged, and its address keeps the 
 
 test('the znode browser shows data, ACLs and owners, and withholds private nodes', async () => {
   const page = await signIn();
-  await user.go('Znodes', 'config', 'orders', 'db', 'url');
+  const open = async (...names) => {
+    await user.go('Znodes');
+    for (const name of names) await page.getByRole('tree').getByText(name, { exact: true }).first().click();
+  };
+  await open('config', 'orders', 'db', 'url');
   await page.getByRole('region', { name: 'Data' }).getByText('postgres://db').waitFor();
-  expect(await user.row('ip:127.').innerText()).toMatch(/read$/);
+  const readers = user.region('Who can read or write this?').locator('tr', { hasText: '127.' });
+  expect(await readers.innerText()).toMatch(/read$/);
 
   await page.getByLabel('Path').fill(' services/orders/orders-1/ ');
   await page.keyboard.press('Enter');
   await page.getByRole('region', { name: 'Stat' }).getByRole('link').click();
-  await user.row('This API').waitFor({ state: 'detached' });
-  await user.row('orders').waitFor();
+  await user.region('Instances').getByText('orders-1').waitFor();
 
-  await user.go('Znodes', 'quorate');
+  await open('quorate');
   await page
     .getByRole('region', { name: 'Data' })
     .getByText(/private/)
@@ -188,6 +207,9 @@ test('on a phone, the menu opens and no page is wider than the screen', async ()
     'Ensemble',
     'Sessions',
     'Znodes',
+    'Locks',
+    'Approvals',
+    'Access',
     'Overview',
   ]) {
     await user.button('Open the menu').click();

@@ -34,7 +34,6 @@ afterAll(async () => {
 
 const register = (service, id, port, more) => sdk.register({ service, id, address: '127.0.0.1', port, ...more });
 const shows = (row, text) => user.row(row).getByText(text).first().waitFor();
-const tab = (name) => page.getByRole('tab', { name }).click();
 const menuItem = (name) => page.getByRole('menuitem', { name }).click();
 
 async function backendOfTest() {
@@ -63,7 +62,7 @@ test('kill -9 shows as suspect without a reload, and the timeline tells it from 
   await overview.close();
   await leaver.deregister();
 
-  await tab('Timeline');
+  await user.tab('Timeline');
   await shows('victim', 'Socket lost');
   await shows('leaver', 'Clean exit');
   await shows('victim', 'Session expired');
@@ -93,10 +92,10 @@ test('a drain needs a reason, reaches subscribers, outlasts the registration and
   const again = await register('drained', 'first', 1);
   await user.submit('Drain');
   await again.deregister();
-  await tab('Overrides');
+  await user.tab('Overrides');
   await shows('Kernel upgrade', 'Not registered now');
   await register('drained', 'first', 1);
-  await tab('Instances');
+  await user.tab('Instances');
   await shows('first', /^Draining$/);
   await shows('first', 'Kernel upgrade');
   await waitUntil('only the second is picked', () => picked() === 'second');
@@ -135,7 +134,7 @@ test('a weight is set with a reason, kept by a drain, and lifted', async () => {
   expect(await instance()).toMatchObject({ status: 'draining', weight: 1 });
 
   await user.go('Services', 'weighted');
-  await tab('Overrides');
+  await user.tab('Overrides');
   await user.button('Lift the override of heavy').click();
   await user.submit('Lift', { Reason: 'Over' });
   await page.getByText('Nothing is drained or weighted').waitFor();
@@ -147,7 +146,7 @@ test('a check turns a failing instance unhealthy, says why, and is changed and r
   await Promise.all([register('checked', 'good', good.port), register('checked', 'bad', bad.port)]);
   bad.status = 503;
   await user.go('Services', 'checked');
-  await tab('Health check');
+  await user.tab('Health check');
   await user.button('Add a check').click();
   await user.fill({ Path: 'ready', Interval: '0.2', Failures: '2' });
   await user.button('Save').click();
@@ -156,14 +155,14 @@ test('a check turns a failing instance unhealthy, says why, and is changed and r
   await page.getByText('GET /ready').waitFor();
   expect(await platform.get('/services/checked/check')).toMatchObject({ intervalMs: 200, failuresToUnhealthy: 2 });
 
-  await tab('Instances');
+  await user.tab('Instances');
   await shows(`:${bad.port}`, /^Unhealthy$/);
   await shows(`:${bad.port}`, /\b503\b/);
   expect(await page.content()).not.toContain('a private body');
   good.status = 500;
   await page.getByRole('note').getByText('None up').waitFor();
 
-  await tab('Health check');
+  await user.tab('Health check');
   await user.button('Edit the check').click();
   await user.button('TCP').click();
   await user.submit('Save');
@@ -235,7 +234,7 @@ test('an instance is found across services, by its address or its metadata', asy
 test('the chart loads apart from the page, and a bar leads to its events', async () => {
   await register('charted', 'only', 1);
   await user.go('Services', 'charted');
-  await tab('Timeline');
+  await user.tab('Timeline');
   const figure = page.getByRole('figure', { name: 'Events' });
   await figure.getByText('Joins 1').waitFor();
   const bars = await figure
@@ -282,15 +281,15 @@ test('markup in any name or value of the registry stays text', async () => {
   await user.submit('Drain', { Reason: `r${MARKUP}` });
   await expectText(`r${MARKUP}`);
 
-  await tab('Consumers');
+  await user.tab('Consumers');
   await expectText(MARKUP, page.getByRole('table', { name: 'consumers' }));
-  await tab('Health check');
+  await user.tab('Health check');
   await user.button('Add a check').click();
   await user.submit('Save', { Path: '/<img/src=x>' });
   await expectText('GET /<img/src=x>');
-  await tab('Timeline');
+  await user.tab('Timeline');
   await expectText(`r${MARKUP}`, page.getByRole('table', { name: 'events' }));
-  await tab('Overrides');
+  await user.tab('Overrides');
   await page.getByRole('table', { name: 'overrides' }).getByRole('link').click();
   await expectText(`v${MARKUP}`, page.getByRole('region', { name: 'Metadata' }));
   for (const section of ['Overview', 'Instances', 'Timeline', 'Audit']) {
@@ -300,7 +299,7 @@ test('markup in any name or value of the registry stays text', async () => {
   }
 
   await user.go('Services', MARKUP);
-  await tab('Overrides');
+  await user.tab('Overrides');
   await user.button(`Lift the override of i${MARKUP}`).click();
   await user.submit('Lift', { Reason: 'Over' });
   await expectText(`Lifted the override of i${MARKUP}`, page.getByRole('alert'));

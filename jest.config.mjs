@@ -18,6 +18,7 @@ const esmPackages = [
   'react-hotkeys-hook',
   'hysnappy',
   'jsonc-parser',
+  'node-diff3',
   'toml-eslint-parser',
 ];
 

@@ -14,6 +14,8 @@ export default defineConfig({
     license: { fileName: 'licenses.md' },
     reportCompressedSize: false,
     rolldownOptions: {
+      // dotenv also loads files with Node's modules, but the console only has it parse text.
+      onLog: (level, log, report) => /externalized.*dotenv/.test(log.message) || report(level, log),
       // So that taking one function from the contract brings neither its schemas nor zod.
       treeshake: { moduleSideEffects: [{ test: /libs\/contract\//, sideEffects: false }] },
       // Without the tag, the libraries of lazily loaded screens would join this chunk too.

@@ -1,8 +1,8 @@
 import FileDownloadOutlined from '@mui/icons-material/FileDownloadOutlined';
 import { Box, Button, TextField } from '@mui/material';
-import type { ReactElement } from 'react';
+import { useState, type ReactElement } from 'react';
 import { apiUrl } from '../api/http';
-import { MenuFilter, useListFilter, useListFilters, useTypedFilter } from '../ui/ResourceList';
+import { MenuFilter, useListFilters, useTypedFilter } from '../ui/ResourceList';
 import { actionLooks } from './actions';
 
 function NameFilter({ name, label }: { name: string; label: string }): ReactElement {
@@ -26,14 +26,18 @@ function localOf(moment: string): string {
   return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
 }
 
+const momentOf = (local: string): string => local && new Date(local).toISOString();
+
 function MomentFilter({ name, label }: { name: string; label: string }): ReactElement {
-  const [moment, setMoment] = useListFilter(name);
+  const [moment, setMoment] = useTypedFilter(name);
+  // A year that is half typed, such as 0002, might not come back from UTC as it was.
+  const [typed, setTyped] = useState('');
   return (
     <TextField
       type="datetime-local"
       label={label}
-      value={localOf(moment)}
-      onChange={({ target: { value } }) => setMoment(value && new Date(value).toISOString())}
+      value={momentOf(typed) === moment ? typed : localOf(moment)}
+      onChange={({ target: { value } }) => { setTyped(value); setMoment(momentOf(value)); }}
       slotProps={{ inputLabel: { shrink: true }, htmlInput: { max: '9999-12-31T23:59' } }}
     />
   );

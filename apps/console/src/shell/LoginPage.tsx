@@ -39,7 +39,7 @@ export function LoginPage(): ReactElement {
         <Card sx={{ width: '100%', p: 3.5 }}>
           <Stack component="form" spacing={2.5} onSubmit={submit}>
             <Typography variant="h1">Sign in</Typography>
-            {(error ?? oidcFault) && <Alert severity="error">{error?.message ?? `Single sign-on failed: ${oidcFault}`}</Alert>}
+            {(error ?? oidcFault) && <Alert severity="error">{error?.message ?? oidcFault}</Alert>}
             <TextField name="username" label="Username" autoComplete="username" autoFocus required />
             <TextField name="password" label="Password" type="password" autoComplete="current-password" required />
             <Button type="submit" variant="contained" size="large" loading={isPending}>

@@ -56,7 +56,7 @@ const principalColumns: Column<Principal & { id: string }>[] = [
     label: 'Who',
     render: ({ kind, name }) => (
       <Cluster>
-        <Tag tone={kind === 'anyone' ? 'warning' : undefined}>{principalKinds[kind]}</Tag> {name}
+        <Tag tone={kind === 'anyone' ? 'warning' : undefined}>{principalKinds[kind]}</Tag> {kind !== 'anyone' && name}
       </Cluster>
     ),
   },

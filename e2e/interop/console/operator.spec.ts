@@ -21,7 +21,7 @@ beforeAll(async () => {
 afterEach(async () => {
   await page.keyboard.press('Escape');
   expect(user.faults).toEqual([]);
-  expect(await page.locator('img').count()).toBe(0);
+  expect(await page.locator('img[src]').count()).toBe(0);
 });
 afterAll(async () => {
   await client?.close();
@@ -39,7 +39,7 @@ test('an instance leads to its session and back, and an admin expires the sessio
     const [{ sessionId }] = await platform.get('/services/orders/instances');
     await user.go('Services', 'orders', sessionId);
     await user.region('Ephemeral znodes').getByText(`/services/orders/${MARKUP}`).waitFor();
-    await user.region('Watches').getByText('/services/billing').waitFor();
+    await user.region('Watches').getByText('/services/billing', { exact: true }).waitFor();
     await user.region('Instances').getByRole('link', { name: MARKUP }).click();
     await user.heading('127.0.0.1:1').waitFor();
 

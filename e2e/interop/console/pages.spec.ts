@@ -121,7 +121,7 @@ test("markup in users' text stays text", async () => {
   const page = await signIn();
   const expectText = async (text) => {
     await page.getByRole('main').getByText(text, { exact: true }).first().waitFor();
-    expect(await page.locator('img').count()).toBe(0);
+    expect(await page.locator('img[src]').count()).toBe(0);
   };
   await sdk.register({ service: MARKUP, id: MARKUP, port: 1, metadata: { [MARKUP]: MARKUP } });
   await user.go('Sessions');

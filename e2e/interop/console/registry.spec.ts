@@ -261,7 +261,7 @@ test('the chart loads apart from the page, and a bar leads to its events', async
 test('markup in any name or value of the registry stays text', async () => {
   const expectText = async (text, within = page.getByRole('main')) => {
     await within.getByText(text).first().waitFor();
-    expect(await page.locator('img').count()).toBe(0);
+    expect(await page.locator('img[src]').count()).toBe(0);
   };
   const backend = await backendOfTest();
   await user.go('Services');

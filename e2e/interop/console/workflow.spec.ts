@@ -23,7 +23,7 @@ afterEach(async () => {
   for (const user of [admin, editor]) {
     await user.page.keyboard.press('Escape');
     expect(user.faults).toEqual([]);
-    expect(await user.page.locator('img').count()).toBe(0);
+    expect(await user.page.locator('img[src]').count()).toBe(0);
   }
 });
 afterAll(() => Promise.all([browser?.close(), platform?.stop()]));

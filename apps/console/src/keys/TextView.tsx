@@ -1,7 +1,7 @@
 import { Alert, Button, Typography } from '@mui/material';
 import { ConfigTextError, diffKeys, parseKeys, stringifyConfig } from '@quorate/config-text';
 import { useMutation } from '@tanstack/react-query';
-import { useEffect, useEffectEvent, useMemo, useRef, useState, type ReactElement } from 'react';
+import { useEffect, useEffectEvent, useMemo, useState, type ReactElement } from 'react';
 import { useBlocker } from 'react-router-dom';
 import type { Published } from '../api/config-api';
 import { CodeEditor } from '../ui/CodeEditor';
@@ -29,6 +29,8 @@ interface Typed {
   seen: Published;
   /** The values that the text had before. */
   shown: Values;
+  /** Each save sends every key that was ever touched, so that none depends on the fate of an earlier one. */
+  touched: Set<string>;
 }
 
 type Reading = { values: Values; warning?: string } | { fault: { line: number; message: string } };
@@ -83,12 +85,10 @@ export function TextView({ context, published, edits, format, isEditing, onUnsav
   const isSettled = typed !== undefined && settled === typed;
   const reading = useMemo(() => settled && read(settled, format), [settled, format]);
 
-  // Each save sends every key that was ever touched, so that none depends on the fate of an earlier one.
-  const touched = useRef(new Set<string>());
   const save = useMutation({
-    mutationFn({ of: { seen, shown }, values }: { of: Typed; values: Values }) {
-      for (const { key } of diffKeys(shown, values)) touched.current.add(key);
-      return changeDraft(context, { baseRevision: seen.revision, ...changeFor(touched.current, values, seen.values) });
+    mutationFn({ of: { seen, shown, touched }, values }: { of: Typed; values: Values }) {
+      for (const { key } of diffKeys(shown, values)) touched.add(key);
+      return changeDraft(context, { baseRevision: seen.revision, ...changeFor(touched, values, seen.values) });
     },
   });
   const send = (): void => void (settled && reading && 'values' in reading && save.mutate({ of: settled, ...reading }));
@@ -105,12 +105,9 @@ export function TextView({ context, published, edits, format, isEditing, onUnsav
   }, [isUnsaved, onUnsaved]);
 
   function type(text: string): void {
-    setTyped((last) => ({ ...(last ?? { seen: published, shown: withEdits(published.values, edits) }), text }));
+    setTyped((last) => ({ ...(last ?? { seen: published, shown: withEdits(published.values, edits), touched: new Set() }), text }));
   }
-  function reprint(): void {
-    setTyped(undefined);
-    touched.current.clear();
-  }
+  const reprint = (): void => setTyped(undefined);
   const button = (label: string, onClick: () => void): ReactElement => (
     <Button color="inherit" size="small" onClick={onClick}>
       {label}

@@ -16,8 +16,8 @@ interface FormDialogProps {
 export function FormDialog(props: FormDialogProps): ReactElement {
   const { title, action, footer, maxWidth, onSubmit, onClose, children } = props;
   return (
-    // A stray click beside it must not throw away what was typed.
-    <Dialog open maxWidth={maxWidth} onClose={(_, reason) => reason === 'escapeKeyDown' && onClose()}>
+    // Neither a stray click beside it, nor an Escape that an editor took, may throw away what was typed.
+    <Dialog open maxWidth={maxWidth} onClose={(event: Event, reason) => reason === 'escapeKeyDown' && !event.defaultPrevented && onClose()}>
       <Stack
         component="form"
         sx={{ minHeight: 0 }}

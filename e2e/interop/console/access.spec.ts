@@ -1,17 +1,25 @@
 import { connect, digestCredential } from '@quorate/client';
 import { Quorate } from '@quorate/sdk';
 import { launchBrowser, MARKUP, openConsole } from '../../support/browser';
+import { startOidcProvider } from '../../support/oidc';
 import { startPlatform } from '../../support/platform';
+import { freePort } from '../../support/ports';
 import { waitUntil } from '../../support/wait';
 
 let browser;
 let platform;
+let provider;
 let sdk;
 let admin;
 let other;
 
 beforeAll(async () => {
-  [browser, platform] = await Promise.all([launchBrowser(), startPlatform()]);
+  const port = await freePort();
+  [browser, provider] = await Promise.all([launchBrowser(), startOidcProvider(`http://127.0.0.1:${port}`)]);
+  platform = await startPlatform({
+    args: ['--http-port', `${port}`, '--oidc-label', 'Company login'],
+    env: provider.env,
+  });
   sdk = await Quorate.connect({ connect: platform.connectString });
   for (const app of ['orders', 'billing']) {
     await sdk.register({ service: app, id: `${app}-1`, address: '127.0.0.1', port: 1 });
@@ -29,7 +37,7 @@ afterEach(async () => {
 });
 afterAll(async () => {
   await sdk?.close();
-  await Promise.all([browser?.close(), platform?.stop()]);
+  await Promise.all([browser?.close(), platform?.stop(), provider?.stop()]);
 });
 
 async function signInAs(account) {
@@ -49,7 +57,7 @@ test("a viewer's console offers no change on any page (complaint 20)", async () 
   await platform.change('PUT', '/services/billing/check', { kind: 'tcp' });
   await platform.change('PATCH', '/services/billing/overrides/billing-1', { weight: 2, reason: 'Larger' });
   const [{ id: session }] = (await platform.get('/sessions')).filter(({ own }) => !own);
-  const changing = /^(Add|Drain|More|Set|Edit|Remove|Lift|Delete|Expire|New|Import|Restore|Review|Protect|Reveal)/;
+  const changing = /^(Add|Drain|More|Set|Edit|Remove|Lift|Delete|Expire|New|Import|Restore|Review|Protect|Reveal)\b/;
   const offersAt = async (user, path, text) => {
     await user.visit(path);
     await user.sees(text);
@@ -121,6 +129,28 @@ test('a user changes their own password', async () => {
   await other.submit('Change', { Current: account.password });
   await other.button('Sign out').click();
   await other.signIn({ ...account, password });
+});
+
+test('single sign-on says why it failed, and lets in a user who then waits for a role', async () => {
+  await provider.setAccount('subject-1', { preferred_username: 'sso-1' });
+  const user = await openConsole(browser, platform);
+  const { page } = user;
+  // The provider's pages ask another host for a font.
+  await page.route(({ hostname }) => hostname !== '127.0.0.1', (route) => route.abort());
+  const start = () => page.getByRole('link', { name: 'Continue with Company login' }).click();
+  await start();
+  await page.getByRole('link', { name: 'Cancel' }).click();
+  await user.sees(/The login failed.*aborted/);
+
+  await start();
+  await page.locator('[name=login]').fill('subject-1');
+  await page.locator('[name=password]').fill('any');
+  await user.button('Sign-in').click();
+  await user.button('Continue').click();
+  await user.sees('You have no role yet');
+  await platform.change('PATCH', '/users/sso-1', { grants: [{ role: 'viewer' }] });
+  await user.heading('Overview').waitFor();
+  await page.context().close();
 });
 
 test('a token is shown once, has the roles chosen for it, and is revoked', async () => {

@@ -182,11 +182,10 @@ test('a value is stored as typed, and keeps its Windows line breaks', async () =
 test('a new context has its name checked, and is made by its first release', async () => {
   await user.go('Config');
   await user.button('New context').click();
-  await page.getByLabel('App').fill('a/b');
+  await user.fill({ App: 'a/b' });
   await user.button('Continue').click();
   expect(await page.getByRole('dialog').getByRole('alert').innerText()).toContain('"/"');
-  await page.getByLabel('App').fill('billing');
-  await page.getByLabel('Profile').fill('prod');
+  await user.fill({ App: 'billing', Profile: 'prod' });
   await user.button('Continue').click();
   await user.addKey('db.url', 'postgres://db');
   await user.button('Review and publish').click();
@@ -210,7 +209,7 @@ test('the keyboard alone finds a context among others, edits one of 2,000 keys a
 
   await press('/', 'Tab', 'Enter');
   await user.button('Stop editing').waitFor();
-  await press('/', 'Tab', 'Tab', 'Tab', 'End', 'Delete', 'ArrowUp', 'Delete', 'u', 'Enter');
+  await press('Tab', 'Tab', 'End', 'Delete', 'ArrowUp', 'Delete', 'u', 'Enter');
   await page.keyboard.type('5\n');
   await page.getByRole('dialog').waitFor({ state: 'detached' });
   await press('Shift+Tab', 'Enter');

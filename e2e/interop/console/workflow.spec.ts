@@ -77,7 +77,7 @@ test('two editors: the second keeps their text, and merges three ways (complaint
   await group(editor, 'kept').getByText('Use mine').click();
   await group(editor, 'yielded').getByText('Keep theirs').click();
   await editor.button('Use this').click();
-  await editor.sees('3 changes for shop');
+  await editor.sees('3 changes, all at once');
   expect(await editor.diffOf('kept')).toEqual(['-them', '+me']);
   await editor.submit('Publish');
   expect(await valuesOf('shop')).toEqual({ kept: 'me', yielded: 'them', mine: 'me', theirs: 'them', doc: 'A\nb\nC' });
@@ -140,18 +140,22 @@ test('a real instance rejects a canary, which aborts it; a sound one is promoted
   await release('orders', 0, { greeting: 'Hello', retries: '3' });
   const [chosen, other] = await Promise.all([1, 2].map(() => startExample({ connectString: platform.connectString })));
   cleanUps.push(chosen.kill, other.kill);
-  async function startCanary(values) {
-    await review(editor, 'orders', values);
+  async function startCanary() {
+    await editor.button('Review and publish').click();
     await editor.page.getByLabel('Try it on some').check();
     await editor.submit('Start the canary', { 'Instance ids': chosen.id });
   }
 
-  await startCanary({ greeting: 'Broken', retries: 'many' });
+  await edit(editor, 'orders', { greeting: 'Hi', retries: 'many' });
+  await startCanary();
   await editor.sees(/The canary was aborted automatically.*retries/);
   await editor.region('Revision 1').getByText('2 of 2 applied').waitFor();
   expect([await chosen.greeting(), await other.greeting()]).toEqual(['Hello', 'Hello']);
 
-  await startCanary({ greeting: 'Hi', retries: '4' });
+  await editor.button('Copy it to my draft').click();
+  await editor.sees('2 unpublished edits');
+  await editor.editKey('retries', '4');
+  await startCanary();
   await editor.region('Canary').getByText('1 of 1 applied').waitFor();
   expect([await chosen.greeting(), await other.greeting()]).toEqual(['Hi', 'Hello']);
   expect(await editor.accessibilityViolations()).toEqual([]);
@@ -161,6 +165,7 @@ test('a real instance rejects a canary, which aborts it; a sound one is promoted
   await editor.button('Promote').click();
   await editor.submit('Promote');
   await editor.region('Revision 2').getByText('2 of 2 applied').waitFor();
+  expect(await editor.page.getByText('was aborted').count()).toBe(0);
 
   await review(editor, 'orders', { retries: '99' });
   await editor.publish();

@@ -2,6 +2,7 @@ import type {
   AckQuery,
   AckReport,
   AppSchema,
+  AuditAction,
   AuditRow,
   Canary,
   CanarySelector,
@@ -52,6 +53,16 @@ async function getConfig(context: string): Promise<Published> {
   return { ...UNPUBLISHED, ...deleted.find((one) => one.context === context) };
 }
 
+/** The audit rows of a canary that was aborted after the context's last release. */
+async function getLastAbort(context: string): Promise<{ abort: AuditRow; start?: AuditRow } | null> {
+  const last = async (action: AuditAction): Promise<AuditRow | undefined> =>
+    (await get<AuditRow[]>(apiUrl('/audit', { target: context, action, perPage: 1 }))).at(0);
+  const abort = await last('config.canary-abort');
+  if (!abort) return null;
+  const [start, release] = await Promise.all([last('config.canary-start'), last('config.release')]);
+  return [start, release].some((row) => row && row.time > abort.time) ? null : { abort, start };
+}
+
 const draftUrl = (context: string): string => apiUrl(route`/drafts/${context}`);
 const schemaUrl = (app: string): string => apiUrl(route`/schemas/${app}`);
 const canaryPath = ({ context, id }: Canary): string => route`/config/${context}/canary/${id}`;
@@ -79,9 +90,7 @@ export const configApi = {
 
   getAcks: (context: string, query: Partial<AckQuery>) => get<AckReport>(apiUrl(route`/config/${context}/acks`, query)),
   getCanary: (context: string) => getIfAny<Canary>(apiUrl(route`/config/${context}/canary`)),
-  getLastAbort: async (context: string) =>
-    (await get<AuditRow[]>(apiUrl('/audit', { target: context, action: 'config.canary-abort', perPage: 1 }))).at(0) ??
-    null,
+  getLastAbort,
   retargetCanary: (canary: Canary, selector: CanarySelector) => put<Canary>(apiUrl(canaryPath(canary)), selector),
   promoteCanary: (canary: Canary) => post<Release>(apiUrl(`${canaryPath(canary)}/promote`)),
   abortCanary: (canary: Canary, verdict: Verdict) => post<void>(apiUrl(`${canaryPath(canary)}/abort`), verdict),

@@ -43,7 +43,7 @@ function Verdicts({ proposal: { id, author, contexts, stale } }: { proposal: Pro
           color="error"
           dialog={(onClose) => (
             <CommentDialog title={`${refusal} this change?`} action={refusal} color="error" change={reject} onClose={onClose}>
-              Nothing is published.
+              Nothing is published. If the change came from a draft, its author still has that.
             </CommentDialog>
           )}
         >

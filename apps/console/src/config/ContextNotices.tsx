@@ -7,9 +7,9 @@ import { Link } from 'react-router-dom';
 import { useMay } from '../access/identity';
 import type { Published } from '../api/config-api';
 import { reads } from '../api/queries';
+import { AbortedCanary } from '../rollout/AbortedCanary';
 import { AckSummary } from '../rollout/Acknowledgements';
 import { DialogButton } from '../ui/dialogs';
-import { Ago } from '../ui/fields';
 import { countOf } from '../ui/format';
 import { links } from '../ui/links';
 import { scopeOf } from './context';
@@ -36,19 +36,6 @@ function Proposals({ context }: NoticeProps): ReactElement | null {
   return (
     <Alert severity="info" role="note" action={linkTo(total === 1 ? links.proposal(data[0].id) : '/approvals', 'Open')}>
       {countOf(total, 'change waits', 'changes wait')} for approval.
-    </Alert>
-  );
-}
-
-/** Stays until the next release or canary. */
-function AbortedCanary({ context, published: { updatedAt } }: NoticeProps): ReactElement | null {
-  const enabled = useMay()('audit:read', scopeOf(context));
-  const abort = useQuery({ ...reads.lastAbort(context), enabled }).data;
-  if (!abort || (updatedAt !== null && Date.parse(abort.time) < Date.parse(updatedAt))) return null;
-  return (
-    <Alert severity={abort.actor === null ? 'error' : 'info'} action={linkTo(links.auditRow(abort.id), 'Details')}>
-      The canary was aborted {abort.actor === null ? 'automatically' : `by ${abort.actor}`}, <Ago time={abort.time} />.{' '}
-      {abort.comment}
     </Alert>
   );
 }
@@ -81,7 +68,7 @@ export function ContextNotices({ tab, ...props }: NoticeProps & { tab: string })
         </Alert>
       )}
       {published.protected && <Proposals {...props} />}
-      {!published.hasCanary && <AbortedCanary {...props} />}
+      {!published.hasCanary && <AbortedCanary context={context} revision={published.revision} />}
       {published.hasCanary && tab !== 'rollout' && (
         <Alert severity="warning" role="note" action={linkTo(links.config(context, 'rollout'), 'Open the canary')}>
           A canary is running. Nothing else can be published here until it is promoted or aborted.

@@ -1,6 +1,6 @@
 import Add from '@mui/icons-material/Add';
 import EditOutlined from '@mui/icons-material/EditOutlined';
-import { Alert, Box, Button, Card } from '@mui/material';
+import { Alert, Button, Card } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import { useMemo, useState, type ReactElement } from 'react';
 import { useLocation, useNavigate, useSearchParams } from 'react-router-dom';
@@ -13,7 +13,7 @@ import { planDrafts } from '../publishing/plans';
 import { ReviewDialog } from '../publishing/ReviewDialog';
 import { Choice } from '../ui/Choice';
 import { Confirm } from '../ui/Confirm';
-import { Tag } from '../ui/fields';
+import { Cluster, Muted, Tag } from '../ui/fields';
 import { countOf } from '../ui/format';
 import { lazyPart } from '../ui/lazy';
 import { CardBar } from '../ui/Page';
@@ -68,43 +68,46 @@ export function KeysView({ context, published }: { context: string; published: P
     setEditing(false);
   }
 
-  const editingActions = (
-    <>
-      <Button color="inherit" disabled={isUnsaved} onClick={() => setEditing(false)}>
-        Stop editing
-      </Button>
-      {editCount > 0 && (
-        <Button color="inherit" disabled={isUnsaved} onClick={() => setDialog({ kind: 'discard' })}>
+  const count = (
+    <span role="status">{editCount > 0 && <Tag tone="warning">{countOf(editCount, 'unpublished edit')}</Tag>}</span>
+  );
+  const draftBar = (
+    <CardBar isTinted>
+      <Muted>You are editing your own draft.</Muted>
+      {count}
+      <Cluster style={{ marginLeft: 'auto' }}>
+        <Button color="inherit" disabled={isUnsaved} onClick={() => setEditing(false)}>
+          Stop editing
+        </Button>
+        <Button color="inherit" disabled={editCount === 0 || isUnsaved} onClick={() => setDialog({ kind: 'discard' })}>
           Discard
         </Button>
-      )}
-      <Button variant="contained" disabled={editCount === 0 || isUnsaved} onClick={() => setDialog({ kind: 'review' })}>
-        Review and publish
-      </Button>
-    </>
+        <Button variant="contained" disabled={editCount === 0 || isUnsaved} onClick={() => setDialog({ kind: 'review' })}>
+          Review and publish
+        </Button>
+      </Cluster>
+    </CardBar>
   );
   return (
     <Card sx={{ borderColor: isEditing ? 'primary.main' : undefined }}>
       <CardBar>
         <Choice label="View" value={view} choices={views} disabled={isUnsaved} onChange={setView} />
-        {view === 'tree' && <SearchField label="Search keys and values" value={search} onChange={setSearch} width={240} />}
-        {view === 'tree' && isEditing && (
-          <Button variant="outlined" startIcon={<Add />} onClick={() => setDialog({ kind: 'add', prefix: '' })}>
-            Add a key
-          </Button>
-        )}
-        <Box sx={{ display: 'flex', flexWrap: 'wrap', alignItems: 'center', gap: 0.5, ml: 'auto' }}>
-          <Box component="span" role="status" sx={{ mr: 1 }}>
-            {editCount > 0 && <Tag tone="warning">{countOf(editCount, 'unpublished edit')}</Tag>}
-          </Box>
-          {isEditing && editingActions}
-          {mayEdit && !isEditing && (
-            <Button variant="contained" startIcon={<EditOutlined />} onClick={() => setEditing(true)}>
-              Edit
+        {view === 'tree' && <SearchField label="Search keys and values" value={search} onChange={setSearch} />}
+        <Cluster style={{ marginLeft: 'auto', gap: 12 }}>
+          {!isEditing && count}
+          {/* One button in both modes, so that it keeps the focus. */}
+          {mayEdit && (!isEditing || view === 'tree') && (
+            <Button
+              variant={isEditing ? 'outlined' : 'contained'}
+              startIcon={isEditing ? <Add /> : <EditOutlined />}
+              onClick={() => (isEditing ? setDialog({ kind: 'add', prefix: '' }) : setEditing(true))}
+            >
+              {isEditing ? 'Add a key' : 'Edit'}
             </Button>
           )}
-        </Box>
+        </Cluster>
       </CardBar>
+      {isEditing && draftBar}
       {wantsToEdit && draft.error && !draft.data && (
         <Alert severity="error" square>
           Your draft could not be loaded. {draft.error.message}

@@ -85,11 +85,12 @@ function CanaryPanel({ canary }: { canary: Canary }): ReactElement {
           ...(canary.comment && { Comment: canary.comment }),
         }}
       />
-      <Box sx={{ px: 2, pb: 2 }}>
-        <ChangeList changes={canary.changes} />
-      </Box>
       <Divider />
       <Acknowledgements key={canary.id} context={canary.context} ofCanary />
+      <Divider />
+      <Box sx={{ p: 2 }}>
+        <ChangeList changes={canary.changes} />
+      </Box>
     </Panel>
   );
 }

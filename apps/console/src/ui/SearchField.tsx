@@ -6,11 +6,10 @@ interface SearchFieldProps {
   label: string;
   value: string;
   onChange: (value: string) => void;
-  width?: number;
 }
 
 /** The page's search box. The `/` key goes to it. */
-export function SearchField({ label, value, onChange, width = 340 }: SearchFieldProps): ReactElement {
+export function SearchField({ label, value, onChange }: SearchFieldProps): ReactElement {
   const input = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => {
     const onKeyDown = (event: KeyboardEvent): void => {
@@ -36,7 +35,7 @@ export function SearchField({ label, value, onChange, width = 340 }: SearchField
           /
         </Box>
       }
-      sx={{ flex: `0 1 ${width}px`, '& kbd': { color: 'text.secondary' } }}
+      sx={{ flex: '0 1 340px', '& kbd': { color: 'text.secondary' } }}
     />
   );
 }

@@ -129,7 +129,14 @@ async function tour(
   await time(`${label}: open it`, open(`/config/${context}`), '[role=treeitem]', 'before');
   await user.startEditing();
   await time(`${label}: show it as YAML`, () => user.button('YAML').click(), '.cm-line', 'before');
-  const retype = () => user.typeCode('Keys as text', stringifyConfig(keys.map((key) => [key, 'after']), 'yaml'));
+  const retype = () =>
+    user.typeCode(
+      'Keys as text',
+      stringifyConfig(
+        keys.map((key) => [key, 'after']),
+        'yaml',
+      ),
+    );
   await time(`${label}: paste a change to all, into the draft`, retype, '[role=status]', 'unpublished edits');
   await user.button('Review and publish').focus();
   await time(`${label}: diff all`, press('Enter'), 'ins', 'after');

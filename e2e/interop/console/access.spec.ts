@@ -136,7 +136,10 @@ test('single sign-on says why it failed, and lets in a user who then waits for a
   const user = await openConsole(browser, platform);
   const { page } = user;
   // The provider's pages ask another host for a font.
-  await page.route(({ hostname }) => hostname !== '127.0.0.1', (route) => route.abort());
+  await page.route(
+    ({ hostname }) => hostname !== '127.0.0.1',
+    (route) => route.abort(),
+  );
   const start = () => page.getByRole('link', { name: 'Continue with Company login' }).click();
   await start();
   await page.getByRole('link', { name: 'Cancel' }).click();
@@ -180,7 +183,11 @@ test("an app's credential is issued, rotated with a grace, and revoked", async (
       .catch(() => false)
       .finally(() => client.close());
   }
-  await platform.change('POST', '/config/payments/releases', { baseRevision: 0, set: { pin: '1' }, secret: { pin: true } });
+  await platform.change('POST', '/config/payments/releases', {
+    baseRevision: 0,
+    set: { pin: '1' },
+    secret: { pin: true },
+  });
   await admin.visit('/access/credentials');
   await admin.button('Issue a credential').click();
   await admin.fill({ Name: 'payments' });

@@ -54,10 +54,18 @@ test('a context opens for viewing, and a click shows a whole value', async () =>
 test('switching between the tree and the three texts changes no value (complaint 16)', async () => {
   const values = { 'a.b': '1', 'a.b.c': 'NO', path: 'C:\\new\\n', crlf: 'a\r\nb', 'hosts[0]': '01', '键 😀': ' 值 ' };
   await openContext(values);
-  for (const [view, count] of [['YAML', 1], ['JSON', 2], ['Properties', 3]]) {
+  for (const [view, count] of [
+    ['YAML', 1],
+    ['JSON', 2],
+    ['Properties', 3],
+  ]) {
     await user.button(view).click();
     const text = await user.codeOf('Keys as text');
-    const added = { YAML: `${text}YAML: on`, JSON: text.replace('{', '{"JSON": 1.10,'), Properties: `${text}Properties=x` };
+    const added = {
+      YAML: `${text}YAML: on`,
+      JSON: text.replace('{', '{"JSON": 1.10,'),
+      Properties: `${text}Properties=x`,
+    };
     await user.typeCode('Keys as text', added[view]);
     await user.sees(`${count} unpublished edit`);
   }

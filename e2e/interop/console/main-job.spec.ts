@@ -121,7 +121,11 @@ test('the job goes on while the leader is killed, and the Ensemble page shows th
     .row(new RegExp(`${second.id}\\s*Leader`))
     .first()
     .waitFor();
-  await user.region('Elections').getByRole('cell', { name: `${second.id}`, exact: true }).first().waitFor();
+  await user
+    .region('Elections')
+    .getByRole('cell', { name: `${second.id}`, exact: true })
+    .first()
+    .waitFor();
   await first.start();
   await card(first, 'Follower').waitFor();
 

@@ -158,7 +158,10 @@ test('locks and elections show who holds and who waits', async () => {
   const holder = await new Lock(client, '/locks/billing').acquire();
   const waiter = new Lock(client, '/locks/billing').acquire();
   await new LeaderElection(client, '/elections/jobs', MARKUP).acquire();
-  await waitUntil('the second is in line', async () => (await platform.get('/locks?path=/locks')).locks[0].contenderCount === 2);
+  await waitUntil(
+    'the second is in line',
+    async () => (await platform.get('/locks?path=/locks')).locks[0].contenderCount === 2,
+  );
   await user.go('Locks');
   await user.region('/elections/jobs').getByText(MARKUP).waitFor();
   await user.region('/elections/jobs').getByText('Leads').waitFor();
@@ -172,7 +175,10 @@ test("the ensemble's charts follow the sessions", async () => {
   await user.go('Ensemble');
   const count = (await platform.get('/sessions')).length;
   const another = await connect(platform.connectString);
-  await user.region('Sessions').getByText(`: ${count + 1}`).waitFor();
+  await user
+    .region('Sessions')
+    .getByText(`: ${count + 1}`)
+    .waitFor();
   await another.close();
   await user.region('Requests per second').getByText('Writes').waitFor();
 });

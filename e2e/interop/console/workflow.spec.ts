@@ -14,7 +14,10 @@ let cleanUps = [];
 beforeAll(async () => {
   [browser, platform] = await Promise.all([launchBrowser(), startPlatform()]);
   const account = await platform.addUser('editor-1', [{ role: 'editor' }]);
-  [admin, editor] = await Promise.all([openConsole(browser, platform, { colorScheme: 'dark' }), openConsole(browser, platform)]);
+  [admin, editor] = await Promise.all([
+    openConsole(browser, platform, { colorScheme: 'dark' }),
+    openConsole(browser, platform),
+  ]);
   await Promise.all([admin.signIn(), editor.signIn(account)]);
 });
 afterEach(async () => {
@@ -30,7 +33,8 @@ afterAll(() => Promise.all([browser?.close(), platform?.stop()]));
 
 const pathOf = (context) => `/config/${encodeURIComponent(context)}`;
 const valuesOf = async (context) => (await platform.get(pathOf(context))).values;
-const release = (context, baseRevision, set) => platform.change('POST', `${pathOf(context)}/releases`, { baseRevision, set });
+const release = (context, baseRevision, set) =>
+  platform.change('POST', `${pathOf(context)}/releases`, { baseRevision, set });
 const group = (user, name) => user.page.getByRole('group', { name, exact: true });
 
 async function edit(user, context, values = {}) {
@@ -231,7 +235,9 @@ test('a file is imported after a preview, a bad one is refused with its cause, a
   await editor.sees('geo.yaml is not UTF-8');
   await upload(Buffer.from('a: 1\na: 2'));
   await editor.sees(/geo\.yaml, line 2.*Duplicate key/);
-  await upload(Buffer.from('\ufeff# 中文\r\ncountry: NO\r\n---\r\nspring.config.activate.on-profile: prod\r\nzip: 01\r\n'));
+  await upload(
+    Buffer.from('\ufeff# 中文\r\ncountry: NO\r\n---\r\nspring.config.activate.on-profile: prod\r\nzip: 01\r\n'),
+  );
   expect([await editor.diffOf('country'), await editor.diffOf('zip')]).toEqual([['+NO'], ['+01']]);
   expect((await platform.request('/config/geo')).status).toBe(404);
   await editor.submit('Publish');

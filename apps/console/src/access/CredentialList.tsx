@@ -57,7 +57,10 @@ export function NewCredentialDialog({ onClose }: Closable): ReactElement {
   );
 }
 
-function RotateDialog({ credential: { id, name }, onClose }: { credential: ServiceCredential } & Closable): ReactElement {
+function RotateDialog({
+  credential: { id, name },
+  onClose,
+}: { credential: ServiceCredential } & Closable): ReactElement {
   const open = useOpenDialog();
   const [hours, setHours] = useState('24');
   const graceSeconds = Math.round(Number(hours) * 3600);
@@ -114,7 +117,11 @@ function Actions({ credential }: { credential: ServiceCredential }): ReactElemen
   return (
     <>
       {credential.previousUntil && <RowAction label="Retire the old" of={`password of ${name}`} dialog={retire} />}
-      <RowAction label="Rotate" of={name} dialog={(close) => <RotateDialog credential={credential} onClose={close} />} />
+      <RowAction
+        label="Rotate"
+        of={name}
+        dialog={(close) => <RotateDialog credential={credential} onClose={close} />}
+      />
       <RowAction label="Revoke" of={name} dialog={revoke} />
     </>
   );
@@ -155,7 +162,8 @@ export function CredentialList(): ReactElement {
       filters={<ChoiceFilter name="kind" choices={kindNames} />}
       empty={
         <EmptyState icon={<BadgeOutlined />} title="No credentials yet">
-          A client outside the trusted networks needs one to get anything done, and so does a service that reads secrets.
+          A client outside the trusted networks needs one to get anything done, and so does a service that reads
+          secrets.
         </EmptyState>
       }
     />

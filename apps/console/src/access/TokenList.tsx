@@ -34,8 +34,8 @@ export function NewTokenDialog({ onClose }: Closable): ReactElement {
     });
     open((close) => (
       <ShownOnce title={`The token ${name}`} texts={{ Token: secret }} onClose={close}>
-        Set it as <code>QUORATE_TOKEN</code> for the command line, or send it as{' '}
-        <code>Authorization: Bearer …</code> to <code>{new URL(apiUrl(''), location.href).href}</code>.
+        Set it as <code>QUORATE_TOKEN</code> for the command line, or send it as <code>Authorization: Bearer …</code> to{' '}
+        <code>{new URL(apiUrl(''), location.href).href}</code>.
       </ShownOnce>
     ));
   }
@@ -50,7 +50,14 @@ export function NewTokenDialog({ onClose }: Closable): ReactElement {
     >
       <Field name="name" label="Name" helperText="What it is for." value={name} onChange={setName} autoFocus required />
       {mayChooseOwner && (
-        <Field name="owner" label="Owner" helperText="It acts as this user." value={owner} onChange={setOwner} required />
+        <Field
+          name="owner"
+          label="Owner"
+          helperText="It acts as this user."
+          value={owner}
+          onChange={setOwner}
+          required
+        />
       )}
       <NumberField
         name="expiresInDays"

@@ -55,7 +55,9 @@ function EditUserDialog({ user, onClose }: { user: User } & Closable): ReactElem
       onClose={onClose}
     >
       {user.builtIn && <Alert severity="info">This user always keeps its role, so that someone can get in.</Alert>}
-      {isSelf && !user.builtIn && <Alert severity="warning">This is you. What you take away here, you lose at once.</Alert>}
+      {isSelf && !user.builtIn && (
+        <Alert severity="warning">This is you. What you take away here, you lose at once.</Alert>
+      )}
       {!user.builtIn && <GrantsInput grants={grants} onChange={setGrants} />}
       {user.source === 'local' && (
         <NewPasswordField
@@ -123,7 +125,8 @@ const columns: Column<User>[] = [
   {
     label: 'Signs in with',
     sort: 'source',
-    render: ({ source, hasPassword }) => (source === 'oidc' ? 'Single sign-on' : hasPassword ? 'Password' : 'Tokens only'),
+    render: ({ source, hasPassword }) =>
+      source === 'oidc' ? 'Single sign-on' : hasPassword ? 'Password' : 'Tokens only',
   },
   { label: 'Added', sort: 'createdAt', render: ({ createdAt }) => <Ago time={createdAt} /> },
   { label: 'Actions', align: 'right', render: (user) => <Actions user={user} /> },
@@ -131,6 +134,12 @@ const columns: Column<User>[] = [
 
 export function UserList(): ReactElement {
   return (
-    <ResourceList resource="users" noun="users" columns={columns} sort={{ field: 'username', order: 'ASC' }} empty={null} />
+    <ResourceList
+      resource="users"
+      noun="users"
+      columns={columns}
+      sort={{ field: 'username', order: 'ASC' }}
+      empty={null}
+    />
   );
 }

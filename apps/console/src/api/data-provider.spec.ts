@@ -20,7 +20,9 @@ test("a list's settings become a query, in which users' text stays a value", asy
 });
 
 test('a context that was never published is empty', async () => {
-  answer(() => Response.json([{ context: 'orders,prod', revision: 3, deleted: true }])).mockImplementationOnce(async () => problem(404, 'not-found')());
+  answer(() => Response.json([{ context: 'orders,prod', revision: 3, deleted: true }])).mockImplementationOnce(
+    async () => problem(404, 'not-found')(),
+  );
   expect(await dataProvider.getConfig('orders')).toMatchObject({ revision: 0, deleted: false, values: new Map() });
 });
 

@@ -67,7 +67,11 @@ export interface RowPage<Row> {
 
 export async function getPage<Row>(url: string, signal?: AbortSignal): Promise<RowPage<Row>> {
   const { body, headers } = await send<Row[]>(url, { signal });
-  return { data: body, total: Number(headers.get(TOTAL)), ...(headers.get(PARTIAL) === 'true' && { meta: { isPartial: true } }) };
+  return {
+    data: body,
+    total: Number(headers.get(TOTAL)),
+    ...(headers.get(PARTIAL) === 'true' && { meta: { isPartial: true } }),
+  };
 }
 
 function sender(method: string): <Body>(url: string, payload?: object) => Promise<Body> {

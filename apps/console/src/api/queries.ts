@@ -30,7 +30,16 @@ export const queryClient = new QueryClient({
 
 export type Subject =
   | keyof Rows
-  | 'overview' | 'ensemble' | 'series' | 'check' | 'abilities' | 'identity' | 'znodes' | 'walk' | 'exposure' | 'acks';
+  | 'overview'
+  | 'ensemble'
+  | 'series'
+  | 'check'
+  | 'abilities'
+  | 'identity'
+  | 'znodes'
+  | 'walk'
+  | 'exposure'
+  | 'acks';
 
 /** The shape of react-admin's keys for lists, so that one rule tells which queries an event concerns. */
 export type QueryKey = readonly [subject: Subject, verb: string, params?: { meta?: ListScope }];

@@ -47,6 +47,9 @@ export function ProposalList(): ReactElement {
 
 /** How many wait, for the navigation. */
 export function ProposalCount(): ReactElement | null {
-  const { total } = useGetList('proposals', { pagination: { page: 1, perPage: 1 }, sort: { field: 'time', order: 'DESC' } });
+  const { total } = useGetList('proposals', {
+    pagination: { page: 1, perPage: 1 },
+    sort: { field: 'time', order: 'DESC' },
+  });
   return total ? <b>{formatNumber(total)}</b> : null;
 }

@@ -42,7 +42,13 @@ function Verdicts({ proposal: { id, author, contexts, stale } }: { proposal: Pro
         <DialogButton
           color="error"
           dialog={(onClose) => (
-            <CommentDialog title={`${refusal} this change?`} action={refusal} color="error" change={reject} onClose={onClose}>
+            <CommentDialog
+              title={`${refusal} this change?`}
+              action={refusal}
+              color="error"
+              change={reject}
+              onClose={onClose}
+            >
               Nothing is published. If the change came from a draft, its author still has that.
             </CommentDialog>
           )}
@@ -74,7 +80,8 @@ function Details({ proposal }: { proposal: Proposal }): ReactElement {
     <>
       {stale && (
         <Alert severity="warning" role="note">
-          The config has changed since this was proposed, so it can no longer be approved. Its author must propose it again.
+          The config has changed since this was proposed, so it can no longer be approved. Its author must propose it
+          again.
         </Alert>
       )}
       {isAuthor && !stale && (

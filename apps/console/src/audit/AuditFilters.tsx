@@ -37,7 +37,10 @@ function MomentFilter({ name, label }: { name: string; label: string }): ReactEl
       type="datetime-local"
       label={label}
       value={momentOf(typed) === moment ? typed : localOf(moment)}
-      onChange={({ target: { value } }) => { setTyped(value); setMoment(momentOf(value)); }}
+      onChange={({ target: { value } }) => {
+        setTyped(value);
+        setMoment(momentOf(value));
+      }}
       slotProps={{ inputLabel: { shrink: true }, htmlInput: { max: '9999-12-31T23:59' } }}
     />
   );
@@ -57,7 +60,15 @@ export function AuditFilters(): ReactElement {
       >
         Export as CSV
       </Button>
-      <Box sx={{ display: 'grid', gap: 1.5, width: '100%', mt: 0.5, gridTemplateColumns: 'repeat(auto-fit, minmax(210px, 1fr))' }}>
+      <Box
+        sx={{
+          display: 'grid',
+          gap: 1.5,
+          width: '100%',
+          mt: 0.5,
+          gridTemplateColumns: 'repeat(auto-fit, minmax(210px, 1fr))',
+        }}
+      >
         <NameFilter name="actor" label="Who" />
         <NameFilter name="target" label="Target" />
         <MomentFilter name="since" label="From" />

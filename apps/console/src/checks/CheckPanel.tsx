@@ -48,9 +48,11 @@ export function CheckPanel({ service }: { service: string }): ReactElement {
         icon={<MonitorHeartOutlined />}
         title="This service has no health check"
         action={
-          mayChange && <Button variant="contained" onClick={() => setDialog('edit')}>
-            Add a check
-          </Button>
+          mayChange && (
+            <Button variant="contained" onClick={() => setDialog('edit')}>
+              Add a check
+            </Button>
+          )
         }
       >
         A session shows only that a process is alive. A check asks each instance over HTTP or TCP, and takes one that

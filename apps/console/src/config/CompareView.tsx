@@ -21,9 +21,18 @@ import { EmptyState, Loaded } from '../ui/states';
 import { scopeOf } from './context';
 import { ValuePreview } from './ValuePreview';
 
-const valueOf = (text: string | null): ReactElement => (text === null ? <Muted>No such key</Muted> : <ValuePreview text={text} />);
+const valueOf = (text: string | null): ReactElement =>
+  text === null ? <Muted>No such key</Muted> : <ValuePreview text={text} />;
 
-function Differences({ context, other, comparison }: { context: string; other: string; comparison: Comparison }): ReactElement {
+function Differences({
+  context,
+  other,
+  comparison,
+}: {
+  context: string;
+  other: string;
+  comparison: Comparison;
+}): ReactElement {
   const { differences, sameCount, revision } = comparison;
   const mayPromote = useMay()('config:publish', scopeOf(other));
   const [ticked, setTicked] = useState<ReadonlySet<string>>(new Set());
@@ -33,7 +42,8 @@ function Differences({ context, other, comparison }: { context: string; other: s
     return <EmptyState icon={<CompareArrows />} title={`They are the same, in ${countOf(sameCount, 'key')}`} />;
   }
 
-  const tick = (key: string, isOn: boolean): void => setTicked(new Set(isOn ? [...keys, key] : keys.filter((one) => one !== key)));
+  const tick = (key: string, isOn: boolean): void =>
+    setTicked(new Set(isOn ? [...keys, key] : keys.filter((one) => one !== key)));
   const columns: Column<KeyChange & { id: string }>[] = [
     {
       label: 'Key',
@@ -59,7 +69,11 @@ function Differences({ context, other, comparison }: { context: string; other: s
     <>
       <CardBar>
         {mayPromote && (
-          <Check label="All" checked={keys.length === allKeys.length} onChange={(isOn) => setTicked(new Set(isOn ? allKeys : []))} />
+          <Check
+            label="All"
+            checked={keys.length === allKeys.length}
+            onChange={(isOn) => setTicked(new Set(isOn ? allKeys : []))}
+          />
         )}
         <Muted style={{ flex: 1 }}>
           {countOf(differences.length, 'key differs', 'keys differ')}, and {countOf(sameCount, 'is', 'are')} the same
@@ -70,7 +84,12 @@ function Differences({ context, other, comparison }: { context: string; other: s
           </DialogButton>
         )}
       </CardBar>
-      <LongTable label="Differences" noun="key" rows={differences.map((one) => ({ ...one, id: one.key }))} columns={columns} />
+      <LongTable
+        label="Differences"
+        noun="key"
+        rows={differences.map((one) => ({ ...one, id: one.key }))}
+        columns={columns}
+      />
     </>
   );
 }

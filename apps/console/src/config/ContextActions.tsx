@@ -27,7 +27,9 @@ export function ContextActions({ context, published }: { context: string; publis
   const item = (label: string, change: Omit<ContextChangeRequest, 'baseRevision'>): ReactElement => (
     <MenuItem
       onClick={() =>
-        open((onClose) => <ReviewDialog title={`${label} ${context}`} plan={() => planChange(context, change)} onClose={onClose} />)
+        open((onClose) => (
+          <ReviewDialog title={`${label} ${context}`} plan={() => planChange(context, change)} onClose={onClose} />
+        ))
       }
     >
       {label}

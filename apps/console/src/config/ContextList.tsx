@@ -53,7 +53,11 @@ export function ContextList(): ReactElement {
         mayPublish && (
           <>
             <DialogButton dialog={(onClose) => <ImportDialog onClose={onClose} />}>Import</DialogButton>
-            <DialogButton variant="contained" startIcon={<Add />} dialog={(onClose) => <NewContextDialog onClose={onClose} />}>
+            <DialogButton
+              variant="contained"
+              startIcon={<Add />}
+              dialog={(onClose) => <NewContextDialog onClose={onClose} />}
+            >
               New context
             </DialogButton>
           </>

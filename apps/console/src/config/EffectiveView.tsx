@@ -42,7 +42,10 @@ const columns: Column<EffectiveConfig['keys'][number] & { id: string }>[] = [
 function Keys({ effective: { layers, keys } }: { effective: EffectiveConfig }): ReactElement {
   const [search, setSearch] = useState('');
   const needle = useDeferredValue(search.trim().toLowerCase());
-  const sorted = useMemo(() => keys.map((one) => ({ ...one, id: one.key })).sort((a, b) => compareKeys(a.key, b.key)), [keys]);
+  const sorted = useMemo(
+    () => keys.map((one) => ({ ...one, id: one.key })).sort((a, b) => compareKeys(a.key, b.key)),
+    [keys],
+  );
   const rows = sorted.filter(({ key, value }) => [key, value].some((text) => text.toLowerCase().includes(needle)));
   return (
     <>
@@ -52,7 +55,10 @@ function Keys({ effective: { layers, keys } }: { effective: EffectiveConfig }): 
           {layers.map(({ context, revision }, index) => (
             <Fragment key={context}>
               {index > 0 && <Muted>over</Muted>}
-              <Tag tone={revision > 0 ? 'primary' : undefined} title={revision > 0 ? `Revision ${revision}` : 'Not published'}>
+              <Tag
+                tone={revision > 0 ? 'primary' : undefined}
+                title={revision > 0 ? `Revision ${revision}` : 'Not published'}
+              >
                 {context}
               </Tag>
             </Fragment>

@@ -29,7 +29,9 @@ const withActions: Column<ReleaseSummary>[] = [
     label: 'Actions',
     align: 'right',
     width: 100,
-    render: ({ context, revision }) => <RowAction label="Restore" of={`revision ${revision}`} dialog={restoration(context, revision)} />,
+    render: ({ context, revision }) => (
+      <RowAction label="Restore" of={`revision ${revision}`} dialog={restoration(context, revision)} />
+    ),
   },
 ];
 

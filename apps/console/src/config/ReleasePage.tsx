@@ -24,7 +24,14 @@ export function ReleasePage(): ReactElement {
     { label: 'Releases', to: links.config(context, 'releases') },
   ];
   return (
-    <Page title={`Revision ${revision}`} trail={trail} subtitle={release.data?.summary} actions={mayRestore && <DialogButton dialog={restoration(context, Number(revision))}>Restore this revision</DialogButton>}>
+    <Page
+      title={`Revision ${revision}`}
+      trail={trail}
+      subtitle={release.data?.summary}
+      actions={
+        mayRestore && <DialogButton dialog={restoration(context, Number(revision))}>Restore this revision</DialogButton>
+      }
+    >
       <Loaded query={release}>
         {({ time, author, comment, changes }) => (
           <>

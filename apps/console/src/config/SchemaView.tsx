@@ -44,7 +44,9 @@ export function SchemaView({ context }: { context: string }): ReactElement {
   const query = useQuery(reads.schema(app));
   const mayChange = useMay()('config:admin', { app, profile: null });
   const edit = (label: string, schema: Schema): ReactElement => (
-    <DialogButton dialog={(onClose) => <SchemaDialog app={app} schema={schema} onClose={onClose} />}>{label}</DialogButton>
+    <DialogButton dialog={(onClose) => <SchemaDialog app={app} schema={schema} onClose={onClose} />}>
+      {label}
+    </DialogButton>
   );
   const removal: DialogOf = (onClose) => (
     <Confirm

@@ -20,7 +20,13 @@ const show = (value?: number | null): string => (typeof value === 'number' ? com
 /** One line for each member. */
 export function SeriesChart({ samples, figure, whole }: SeriesChartProps): ReactElement {
   const { palette } = useTheme();
-  const colors = [palette.primary.main, palette.success.light, palette.warning.light, palette.info.light, palette.error.light];
+  const colors = [
+    palette.primary.main,
+    palette.success.light,
+    palette.warning.light,
+    palette.info.light,
+    palette.error.light,
+  ];
   const ids = [...new Set(samples.flatMap(({ members }) => members.map(({ id }) => id)))];
   const lines = ids.map((id, index) => ({
     label: `Member ${id}`,
@@ -32,7 +38,11 @@ export function SeriesChart({ samples, figure, whole }: SeriesChartProps): React
   }
   const values = lines.flatMap(({ data }) => data).filter((value) => value !== null);
   if (values.length === 0) return <EmptyState title="No figures yet" />;
-  const axis = { tickLabelStyle: { fontSize: 11, fill: palette.text.secondary }, disableLine: true, disableTicks: true };
+  const axis = {
+    tickLabelStyle: { fontSize: 11, fill: palette.text.secondary },
+    disableLine: true,
+    disableTicks: true,
+  };
   return (
     <Box component="figure" sx={{ m: 0, pt: 1.5 }}>
       <figcaption>

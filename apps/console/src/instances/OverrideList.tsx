@@ -42,25 +42,29 @@ const withActions: Column<Override>[] = [
     label: 'Actions',
     align: 'right',
     render: (override) => (
-      <RowAction label="Lift" of={`the override of ${override.id}`} dialog={(onClose) => <LiftDialog override={override} onClose={onClose} />} />
+      <RowAction
+        label="Lift"
+        of={`the override of ${override.id}`}
+        dialog={(onClose) => <LiftDialog override={override} onClose={onClose} />}
+      />
     ),
   },
 ];
 
 export function OverrideList({ service }: { service: string }): ReactElement {
   return (
-      <ResourceList
-        resource="overrides"
-        parent={service}
-        noun="overrides"
-        columns={useMayChangeService(service) ? withActions : columns}
-        sort={{ field: 'time', order: 'DESC' }}
-        empty={
-          <EmptyState icon={<BuildOutlined />} title="Nothing is drained or weighted">
-            A drain or a weight belongs to an instance&apos;s id, and outlasts its registration. Each is listed here
-            until it is lifted.
-          </EmptyState>
-        }
-      />
+    <ResourceList
+      resource="overrides"
+      parent={service}
+      noun="overrides"
+      columns={useMayChangeService(service) ? withActions : columns}
+      sort={{ field: 'time', order: 'DESC' }}
+      empty={
+        <EmptyState icon={<BuildOutlined />} title="Nothing is drained or weighted">
+          A drain or a weight belongs to an instance&apos;s id, and outlasts its registration. Each is listed here until
+          it is lifted.
+        </EmptyState>
+      }
+    />
   );
 }

@@ -127,8 +127,8 @@ export function KeyTree({ keys, search, saved, published, edits, actions, onOpen
                 top={start}
                 node={node}
                 published={published.values.get(node.path)}
- isSecret={published.secretKeys.has(node.path)}
- edit={edits.get(node.path)}
+                isSecret={published.secretKeys.has(node.path)}
+                edit={edits.get(node.path)}
                 isActive={index === active}
                 isCollapsed={collapsed.has(node.path)}
                 onSelect={() => {
@@ -144,7 +144,8 @@ export function KeyTree({ keys, search, saved, published, edits, actions, onOpen
         </div>
       </RowFrame>
       <CardFoot id={`${id}-help`}>
-        Arrows move · {actions ? 'Enter edits · Delete removes · A adds below · U undoes' : 'Enter shows the whole value'}
+        Arrows move ·{' '}
+        {actions ? 'Enter edits · Delete removes · A adds below · U undoes' : 'Enter shows the whole value'}
       </CardFoot>
     </>
   );

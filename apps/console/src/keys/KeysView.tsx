@@ -26,7 +26,12 @@ import { ValueDialog } from './ValueDialog';
 
 const TextView = lazyPart('editor', async () => (await import('./TextView')).TextView);
 
-const views: Record<'tree' | TextFormat, string> = { tree: 'Tree', yaml: 'YAML', json: 'JSON', properties: 'Properties' };
+const views: Record<'tree' | TextFormat, string> = {
+  tree: 'Tree',
+  yaml: 'YAML',
+  json: 'JSON',
+  properties: 'Properties',
+};
 const NO_EDITS: Edits = new Map();
 
 type OpenDialog = { kind: 'key'; key: string } | { kind: 'add'; prefix: string } | { kind: 'review' | 'discard' };
@@ -82,7 +87,11 @@ export function KeysView({ context, published }: { context: string; published: P
         <Button color="inherit" disabled={editCount === 0 || isUnsaved} onClick={() => setDialog({ kind: 'discard' })}>
           Discard
         </Button>
-        <Button variant="contained" disabled={editCount === 0 || isUnsaved} onClick={() => setDialog({ kind: 'review' })}>
+        <Button
+          variant="contained"
+          disabled={editCount === 0 || isUnsaved}
+          onClick={() => setDialog({ kind: 'review' })}
+        >
           Review and publish
         </Button>
       </Cluster>

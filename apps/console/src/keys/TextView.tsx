@@ -105,7 +105,10 @@ export function TextView({ context, published, edits, format, isEditing, onUnsav
   }, [isUnsaved, onUnsaved]);
 
   function type(text: string): void {
-    setTyped((last) => ({ ...(last ?? { seen: published, shown: withEdits(published.values, edits), touched: new Set() }), text }));
+    setTyped((last) => ({
+      ...(last ?? { seen: published, shown: withEdits(published.values, edits), touched: new Set() }),
+      text,
+    }));
   }
   const reprint = (): void => setTyped(undefined);
   const button = (label: string, onClick: () => void): ReactElement => (
@@ -129,7 +132,16 @@ export function TextView({ context, published, edits, format, isEditing, onUnsav
         </Alert>
       )}
       {refusal && (
-        <Alert severity="error" square action={<>{button('Try again', send)}{button('Go back to the draft', reprint)}</>}>
+        <Alert
+          severity="error"
+          square
+          action={
+            <>
+              {button('Try again', send)}
+              {button('Go back to the draft', reprint)}
+            </>
+          }
+        >
           Not saved: {refusal.message}
         </Alert>
       )}

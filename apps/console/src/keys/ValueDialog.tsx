@@ -30,7 +30,8 @@ export function ValueDialog({ context, published, shownKey, onClose }: ValueDial
           {isMasked ? <CodeBlock>{value}</CodeBlock> : <CopyBlock label="Value" text={value} />}
           {isMasked && (
             <Muted>
-              This value is secret. {mayReveal ? 'The audit log records that you revealed it.' : 'An approver can reveal it.'}
+              This value is secret.{' '}
+              {mayReveal ? 'The audit log records that you revealed it.' : 'An approver can reveal it.'}
             </Muted>
           )}
         </Stack>

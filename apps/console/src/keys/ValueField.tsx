@@ -37,7 +37,9 @@ export function ValueField({ value, onChange, onEnter, ...field }: ValueFieldPro
       onChange={(event) => onChange(event.target.value)}
       onFocus={({ target }) => !isDocument && target.select()}
       onKeyDown={onKeyDown}
-      helperText={isDocument || value === value.trim() ? keys : 'The white space at its start or end is part of the value.'}
+      helperText={
+        isDocument || value === value.trim() ? keys : 'The white space at its start or end is part of the value.'
+      }
       // The library's self-sizing field lays out a second copy of the text at each key, which a long value makes slow.
       slotProps={{
         input: { ...codeInput.input, inputComponent: 'textarea' },

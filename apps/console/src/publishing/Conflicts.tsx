@@ -64,7 +64,10 @@ function Conflict({ edit, resolve }: { edit: DraftEdit; resolve: Resolve }): Rea
             onChange={setMerged}
             onEnter={takeMerged}
             autoFocus
-            {...(hasMarks(merged) && { error: true, helperText: 'You both changed the marked lines. Keep what is right.' })}
+            {...(hasMarks(merged) && {
+              error: true,
+              helperText: 'You both changed the marked lines. Keep what is right.',
+            })}
           />
           <Button variant="contained" disabled={hasMarks(merged)} onClick={takeMerged}>
             Use this
@@ -102,7 +105,8 @@ export function Conflicts({ draft, onResolved }: { draft: Draft; onResolved: () 
           )
         }
       >
-        Someone else changed {countOf(keys.length, 'key')} of {context} that you edited. Settle that, and the diff follows.
+        Someone else changed {countOf(keys.length, 'key')} of {context} that you edited. Settle that, and the diff
+        follows.
       </Alert>
       {error && <Alert severity="error">{error.message}</Alert>}
       {shown.map((edit) => (

@@ -13,7 +13,9 @@ export function Diffs({ diffs }: { diffs: ContextDiff[] }): ReactElement[] {
     <Stack key={context} component="section" aria-label={`Changes to ${context}`} spacing={1.5}>
       <Typography sx={{ overflowWrap: 'anywhere' }}>
         <strong>{context}</strong>{' '}
-        {changes.length > 0 && <Muted>{`· ${countOf(changes.length, 'change')}, all at once${context === audienceOf(context) ? '' : `, for ${audienceOf(context)}`}`}</Muted>}
+        {changes.length > 0 && (
+          <Muted>{`· ${countOf(changes.length, 'change')}, all at once${context === audienceOf(context) ? '' : `, for ${audienceOf(context)}`}`}</Muted>
+        )}
       </Typography>
       {deletes && (
         <Alert severity="warning" role="note">

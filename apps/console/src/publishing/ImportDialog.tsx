@@ -42,7 +42,9 @@ export function ImportDialog({ context, onClose }: { context?: string } & Closab
   });
   const what = files.length === 1 ? files[0].name : countOf(files.length, 'file');
   if (check.data) {
-    return <ReviewDialog title={`Import ${what}`} plan={check.data} firstComment={`Import ${what}`} onClose={onClose} />;
+    return (
+      <ReviewDialog title={`Import ${what}`} plan={check.data} firstComment={`Import ${what}`} onClose={onClose} />
+    );
   }
   return (
     <FormDialog

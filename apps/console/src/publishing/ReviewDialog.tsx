@@ -46,12 +46,22 @@ function PlanView({ plan, onMerged }: { plan: Plan; onMerged: () => Promise<unkn
   const { unmerged, diffs, problems } = plan;
   return (
     <>
-      {unmerged?.map((draft) => <Conflicts key={draft.context} draft={draft} onResolved={onMerged} />)}
+      {unmerged?.map((draft) => (
+        <Conflicts key={draft.context} draft={draft} onResolved={onMerged} />
+      ))}
       {!unmerged && diffs.length === 0 && (
         <Typography color="textSecondary">Nothing is left to publish: the published values already match.</Typography>
       )}
-      <Problems title="The schema does not allow this" severity="error" problems={problems.filter((one) => one.blocking)} />
-      <Problems title="The schema was broken before" severity="warning" problems={problems.filter((one) => !one.blocking)} />
+      <Problems
+        title="The schema does not allow this"
+        severity="error"
+        problems={problems.filter((one) => one.blocking)}
+      />
+      <Problems
+        title="The schema was broken before"
+        severity="warning"
+        problems={problems.filter((one) => !one.blocking)}
+      />
       <Notes notes={plan.warnings} />
       {plan.needsApproval && <Notes notes={['This is protected. It is published once a second person approves it.']} />}
       <Diffs diffs={diffs} />
@@ -132,7 +142,11 @@ export function ReviewDialog({ title, firstComment = '', onClose, ...props }: Re
             slotProps={{ htmlInput: { autoComplete: 'off' } }}
           />
           {mayBeCanary && (
-            <Check label="Try it on some instances first, as a canary" checked={wantsCanary} onChange={setWantsCanary} />
+            <Check
+              label="Try it on some instances first, as a canary"
+              checked={wantsCanary}
+              onChange={setWantsCanary}
+            />
           )}
           {isCanary && <SelectorInput context={diff.context} typed={selector} onChange={setSelector} />}
         </>

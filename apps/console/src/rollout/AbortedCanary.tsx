@@ -17,15 +17,22 @@ export function AbortedCanary({ context, revision }: { context: string; revision
   const may = useMay();
   const navigate = useNavigate();
   const toast = useToast();
-  const { abort, start } = useQuery({ ...reads.lastAbort(context), enabled: may('audit:read', scopeOf(context)) }).data ?? {};
+  const { abort, start } =
+    useQuery({ ...reads.lastAbort(context), enabled: may('audit:read', scopeOf(context)) }).data ?? {};
   const takeUp = useMutation({
     async mutationFn(startId: string) {
-      const [{ changes }, draft] = await Promise.all([dataProvider.getAuditDetail(startId), dataProvider.getDraft(context)]);
+      const [{ changes }, draft] = await Promise.all([
+        dataProvider.getAuditDetail(startId),
+        dataProvider.getDraft(context),
+      ]);
       // What the user has drafted since is newer, and a secret value is unknown here.
       const drafted = new Set(draft.edits.map(({ key }) => key));
       const wanted = changes.filter(({ key }) => !drafted.has(key));
       const known = wanted.filter(({ after, wasSecret, isSecret }) => after === null || !(wasSecret || isSecret));
-      await changeDraft(context, { baseRevision: revision, edits: known.map(({ key, after }) => ({ key, value: after })) });
+      await changeDraft(context, {
+        baseRevision: revision,
+        edits: known.map(({ key, after }) => ({ key, value: after })),
+      });
       if (known.length < wanted.length) toast('Its secret values are not in your draft: enter them again.', 'error');
       await navigate(links.config(context), EDITING);
     },

@@ -28,12 +28,20 @@ export function AckSummary({ report, children }: { report: AckReport; children?:
         {statuses
           .filter((status) => report[status] > 0)
           .map((status) => (
-            <Box key={status} sx={{ flex: report[status], minWidth: 6, borderRadius: 1, bgcolor: `${looks[status].tone}.light` }} />
+            <Box
+              key={status}
+              sx={{ flex: report[status], minWidth: 6, borderRadius: 1, bgcolor: `${looks[status].tone}.light` }}
+            />
           ))}
       </Box>
       <Typography
         role="status"
-        sx={{ flex: '1 1 200px', fontWeight: 500, overflowWrap: 'anywhere', color: report.rejected > 0 ? 'error.main' : undefined }}
+        sx={{
+          flex: '1 1 200px',
+          fontWeight: 500,
+          overflowWrap: 'anywhere',
+          color: report.rejected > 0 ? 'error.main' : undefined,
+        }}
       >
         {summaryOf(report)}
       </Typography>

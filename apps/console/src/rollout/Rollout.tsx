@@ -35,7 +35,8 @@ function RetargetDialog({ canary, onClose }: CanaryDialogProps): ReactElement {
 }
 
 function PromoteDialog({ canary, onClose }: CanaryDialogProps): ReactElement {
-  const promote = async (): Promise<string> => `Published revision ${(await dataProvider.promoteCanary(canary)).revision}`;
+  const promote = async (): Promise<string> =>
+    `Published revision ${(await dataProvider.promoteCanary(canary)).revision}`;
   return (
     <ChangeDialog title="Promote the canary" action="Promote" maxWidth="md" change={promote} onClose={onClose}>
       <Muted>This becomes a release for {audienceOf(canary.context)}, stock clients included.</Muted>

@@ -45,8 +45,16 @@ export function SelectorInput({ context, typed, onChange }: SelectorInputProps):
           onChange={(event) => onChange({ ...typed, percent: event.target.value })}
           slotProps={{ htmlInput: { min: 0, max: 100, step: 'any' } }}
         />
-        {list('ids', 'Instance ids', instances.map(({ id }) => id))}
-        {list('metadata', 'Metadata, as key=value', instances.flatMap(({ metadata }) => pairsOf(metadata)))}
+        {list(
+          'ids',
+          'Instance ids',
+          instances.map(({ id }) => id),
+        )}
+        {list(
+          'metadata',
+          'Metadata, as key=value',
+          instances.flatMap(({ metadata }) => pairsOf(metadata)),
+        )}
       </Box>
       <Detail sx={{ mt: 1 }}>
         An instance gets it if any of the three takes it, and one rejection aborts it. Stock clients stay on the stable

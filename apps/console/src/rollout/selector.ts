@@ -21,9 +21,14 @@ export function typedOf({ percent, ids = [], metadata }: CanarySelector): TypedS
 export function selectorOf({ percent, ids, metadata }: TypedSelector): CanarySelector {
   const pairs = new Map<string, string>();
   for (const pair of metadata) {
-    const [key, value] = /^([^=]+)=(.*)$/s.exec(pair)?.slice(1).map((part) => part.trim()) ?? [];
+    const [key, value] =
+      /^([^=]+)=(.*)$/s
+        .exec(pair)
+        ?.slice(1)
+        .map((part) => part.trim()) ?? [];
     if (!key) throw new Error(`Write the metadata “${pair}” as key=value.`);
-    if (pairs.has(key)) throw new Error(`An instance must have all of the metadata, and none has two values of ${key}.`);
+    if (pairs.has(key))
+      throw new Error(`An instance must have all of the metadata, and none has two values of ${key}.`);
     pairs.set(key, value);
   }
   return {

@@ -44,7 +44,15 @@ function figure(
 }
 
 const columns: Column<Session>[] = [
-  { label: 'Session', sort: 'id', render: ({ id }) => <RowLink to={links.session(id)}><code>{id}</code></RowLink> },
+  {
+    label: 'Session',
+    sort: 'id',
+    render: ({ id }) => (
+      <RowLink to={links.session(id)}>
+        <code>{id}</code>
+      </RowLink>
+    ),
+  },
   { label: 'Client', sort: 'clientAddress', render: ({ clientAddress }) => <code>{clientAddress}</code> },
   { label: 'Used by', render: (session) => <Owner session={session} /> },
   { label: 'Member', sort: 'memberId', render: ({ memberId }) => memberId },

@@ -115,8 +115,8 @@ const expiry =
       done={`Expired the session ${id}`}
       onClose={onClose}
     >
-      It loses its {countOf(ephemeralCount ?? 0, 'ephemeral znode')}, and with them its instances and locks. A client that
-      is alive will open a new session and register again: to keep calls away from an instance, drain it.
+      It loses its {countOf(ephemeralCount ?? 0, 'ephemeral znode')}, and with them its instances and locks. A client
+      that is alive will open a new session and register again: to keep calls away from an instance, drain it.
     </Confirm>
   );
 

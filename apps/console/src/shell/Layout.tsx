@@ -25,7 +25,9 @@ export function Layout({ children }: { children: ReactNode }): ReactElement {
   const identity = useQuery(reads.identity());
   return (
     <IdentityContext value={identity.data}>
-      <Frame>{identity.data ? <DialogHost>{children}</DialogHost> : <Loaded query={identity}>{() => null}</Loaded>}</Frame>
+      <Frame>
+        {identity.data ? <DialogHost>{children}</DialogHost> : <Loaded query={identity}>{() => null}</Loaded>}
+      </Frame>
     </IdentityContext>
   );
 }

@@ -40,7 +40,14 @@ const Sidebar = styled('div')({
     borderRadius: 8,
     color: INK.muted,
     fontWeight: 500,
-    '& b': { marginLeft: 'auto', padding: '0 7px', borderRadius: 10, background: INK.brass, color: INK.surface, fontSize: '0.75rem' },
+    '& b': {
+      marginLeft: 'auto',
+      padding: '0 7px',
+      borderRadius: 10,
+      background: INK.brass,
+      color: INK.surface,
+      fontSize: '0.75rem',
+    },
     '&:hover': { color: INK.text, textDecoration: 'none' },
     '&[aria-current]': { color: INK.text, background: INK.raised, '& svg': { color: INK.brass } },
   },
@@ -117,7 +124,14 @@ function Account({ onNavigate }: Pick<NavigationProps, 'onNavigate'>): ReactElem
   };
   return (
     <Box sx={{ display: 'flex', alignItems: 'center', pl: 1.5, pt: 1, borderTop: `1px solid ${INK.raised}` }}>
-      <Typography noWrap component={Link} to="/account" title="Your account" onClick={onNavigate} sx={{ flex: 1, color: INK.text }}>
+      <Typography
+        noWrap
+        component={Link}
+        to="/account"
+        title="Your account"
+        onClick={onNavigate}
+        sx={{ flex: 1, color: INK.text }}
+      >
         {identity?.username}
       </Typography>
       <Tooltip title={`Use the ${otherTheme} theme`}>

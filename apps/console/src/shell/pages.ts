@@ -30,7 +30,10 @@ const pageGroups: Record<string, MainPage[]> = {
     { to: '/instances', label: 'Instances', Icon: LanOutlined, needs: 'services:read' },
     { to: '/timeline', label: 'Timeline', Icon: TimelineOutlined, needs: 'services:read' },
   ],
-  'Config center': [{ to: '/config', label: 'Config', Icon: TuneOutlined, needs: 'config:read' }, { to: '/approvals', label: 'Approvals', Icon: FactCheckOutlined, needs: 'config:read', Badge: ProposalCount }],
+  'Config center': [
+    { to: '/config', label: 'Config', Icon: TuneOutlined, needs: 'config:read' },
+    { to: '/approvals', label: 'Approvals', Icon: FactCheckOutlined, needs: 'config:read', Badge: ProposalCount },
+  ],
   Coordination: [
     { to: '/ensemble', label: 'Ensemble', Icon: HubOutlined, needs: 'ensemble:read' },
     { to: '/sessions', label: 'Sessions', Icon: CableOutlined, needs: 'ensemble:read' },

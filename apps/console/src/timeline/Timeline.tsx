@@ -20,7 +20,12 @@ function ChartPanel({ service }: { service?: string }): ReactElement {
   const { minutes, buckets } = ranges.find((range) => range.minutes === chosen) ?? ranges[1];
   const [, setFilters] = useListFilters();
   const choice = (
-<Choice label="How far back" value={`${minutes}`} choices={Object.fromEntries(ranges.map((range) => [range.minutes, range.label]))} onChange={(value) => choose(Number(value))} />
+    <Choice
+      label="How far back"
+      value={`${minutes}`}
+      choices={Object.fromEntries(ranges.map((range) => [range.minutes, range.label]))}
+      onChange={(value) => choose(Number(value))}
+    />
   );
   return (
     <Panel title="History" action={choice}>

@@ -19,7 +19,14 @@ export function CommentDialog({ change, children, ...dialog }: CommentDialogProp
   return (
     <ChangeDialog {...dialog} fields={['comment']} change={() => change({ comment: comment.trim() || undefined })}>
       <Typography color="textSecondary">{children}</Typography>
-      <Field name="comment" label="Comment" placeholder="Why, for the audit log" value={comment} onChange={setComment} autoFocus />
+      <Field
+        name="comment"
+        label="Comment"
+        placeholder="Why, for the audit log"
+        value={comment}
+        onChange={setComment}
+        autoFocus
+      />
     </ChangeDialog>
   );
 }

@@ -17,7 +17,11 @@ export function FormDialog(props: FormDialogProps): ReactElement {
   const { title, action, footer, maxWidth, onSubmit, onClose, children } = props;
   return (
     // Neither a stray click beside it, nor an Escape that an editor took, may throw away what was typed.
-    <Dialog open maxWidth={maxWidth} onClose={(event: Event, reason) => reason === 'escapeKeyDown' && !event.defaultPrevented && onClose()}>
+    <Dialog
+      open
+      maxWidth={maxWidth}
+      onClose={(event: Event, reason) => reason === 'escapeKeyDown' && !event.defaultPrevented && onClose()}
+    >
       <Stack
         component="form"
         sx={{ minHeight: 0 }}

@@ -7,7 +7,12 @@ export function MenuButton({ label, children }: { label: string; children: React
   const close = (): void => setAnchor(undefined);
   return (
     <>
-      <Button variant="outlined" aria-haspopup="menu" endIcon={<ExpandMore />} onClick={(event) => setAnchor(event.currentTarget)}>
+      <Button
+        variant="outlined"
+        aria-haspopup="menu"
+        endIcon={<ExpandMore />}
+        onClick={(event) => setAnchor(event.currentTarget)}
+      >
         {label}
       </Button>
       {anchor && (

@@ -60,7 +60,13 @@ export function PageTabs({ label, current, tabs }: PageTabsProps): ReactElement 
 /** The strip at the top of a card. */
 export function CardBar({ isTinted, children }: { isTinted?: boolean; children: ReactNode }): ReactElement {
   const layout = { display: 'flex', flexWrap: 'wrap', alignItems: 'center', gap: 1.5, px: 2, py: 1.5 };
-  return <Box sx={{ ...layout, borderBottom: 1, borderColor: 'divider', ...(isTinted && { py: 1, bgcolor: 'action.hover' }) }}>{children}</Box>;
+  return (
+    <Box
+      sx={{ ...layout, borderBottom: 1, borderColor: 'divider', ...(isTinted && { py: 1, bgcolor: 'action.hover' }) }}
+    >
+      {children}
+    </Box>
+  );
 }
 
 /** A quiet line at the bottom of a card. */

@@ -81,7 +81,8 @@ function ListOfParent<Resource extends keyof Rows>(props: ResourceListProps<Reso
         )}
         <Loaded query={list}>
           {(rows) => {
-            if (rows.length === 0) return isFiltered || (list.isPlaceholderData && !props.searchFirst) ? noMatch : props.empty;
+            if (rows.length === 0)
+              return isFiltered || (list.isPlaceholderData && !props.searchFirst) ? noMatch : props.empty;
             return (
               <RecordTable label={noun} rows={rows} columns={props.columns} sort={list.sort} onSort={list.setSort} />
             );
@@ -96,7 +97,9 @@ function ListOfParent<Resource extends keyof Rows>(props: ResourceListProps<Reso
             rowsPerPageOptions={PAGE_SIZES}
             onPageChange={(_, page) => list.setPage(page + 1)}
             onRowsPerPageChange={(event) => list.setPerPage(Number(event.target.value))}
-            labelDisplayedRows={({ from, to }) => `${formatNumber(from)}–${formatNumber(to)} of ${isPartial ? 'at least ' : ''}${formatNumber(total)}`}
+            labelDisplayedRows={({ from, to }) =>
+              `${formatNumber(from)}–${formatNumber(to)} of ${isPartial ? 'at least ' : ''}${formatNumber(total)}`
+            }
             showFirstButton
             showLastButton={!isPartial}
             sx={{ borderTop: 1, borderColor: 'divider' }}

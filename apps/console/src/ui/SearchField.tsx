@@ -13,7 +13,8 @@ export function SearchField({ label, value, onChange }: SearchFieldProps): React
   const input = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => {
     const onKeyDown = (event: KeyboardEvent): void => {
-      if (event.key !== '/' || (event.target as Element).closest('input, textarea, [contenteditable], [role=dialog]')) return;
+      if (event.key !== '/' || (event.target as Element).closest('input, textarea, [contenteditable], [role=dialog]'))
+        return;
       event.preventDefault();
       input.current?.select();
     };

@@ -62,7 +62,11 @@ interface LoadedProps<Data> {
 }
 
 /** Shows a query's data, or why there is none. Data that could not be refreshed stays, marked as such. */
-export function Loaded<Data>({ query, failure = 'This could not be loaded', children }: LoadedProps<Data>): ReactElement {
+export function Loaded<Data>({
+  query,
+  failure = 'This could not be loaded',
+  children,
+}: LoadedProps<Data>): ReactElement {
   const { data } = query;
   const error = useSteadyError(query);
   const isCutOff = useIsCutOff();

@@ -22,7 +22,11 @@ function NewWebhookDialog({ onClose }: Closable): ReactElement {
   const [app, setApp] = useState('');
   const [attempts, setAttempts] = useState('10');
   async function add(): Promise<void> {
-    const { secret } = await dataProvider.addWebhook({ url: url.trim(), app: app.trim() || null, maxAttempts: Number(attempts) });
+    const { secret } = await dataProvider.addWebhook({
+      url: url.trim(),
+      app: app.trim() || null,
+      maxAttempts: Number(attempts),
+    });
     open((close) => (
       <ShownOnce title="The webhook’s secret" texts={{ Secret: secret }} onClose={close}>
         Each delivery is signed with it, so that the receiver can tell where it came from.
@@ -30,9 +34,29 @@ function NewWebhookDialog({ onClose }: Closable): ReactElement {
     ));
   }
   return (
-    <ChangeDialog title="Add a webhook" action="Add" fields={['url', 'app', 'maxAttempts']} change={add} onClose={onClose}>
-      <Field name="url" label="Address" helperText="It gets a POST for each release." value={url} onChange={setUrl} autoFocus required />
-      <Field name="app" label="App" helperText="Leave it empty for the releases of all apps." value={app} onChange={setApp} />
+    <ChangeDialog
+      title="Add a webhook"
+      action="Add"
+      fields={['url', 'app', 'maxAttempts']}
+      change={add}
+      onClose={onClose}
+    >
+      <Field
+        name="url"
+        label="Address"
+        helperText="It gets a POST for each release."
+        value={url}
+        onChange={setUrl}
+        autoFocus
+        required
+      />
+      <Field
+        name="app"
+        label="App"
+        helperText="Leave it empty for the releases of all apps."
+        value={app}
+        onChange={setApp}
+      />
       <NumberField
         name="maxAttempts"
         label="Attempts"
@@ -97,7 +121,11 @@ export function WebhookList(): ReactElement {
       subtitle="Tell other systems of each release."
       actions={
         useMay()('webhooks:manage') && (
-          <DialogButton variant="contained" startIcon={<Add />} dialog={(onClose) => <NewWebhookDialog onClose={onClose} />}>
+          <DialogButton
+            variant="contained"
+            startIcon={<Add />}
+            dialog={(onClose) => <NewWebhookDialog onClose={onClose} />}
+          >
             Add a webhook
           </DialogButton>
         )

@@ -45,7 +45,9 @@ function Who({ index, entry, onChange }: Omit<EntryProps, 'onRemove'>): ReactEle
         select
         label="Scheme"
         value={scheme}
-        onChange={({ target: { value } }) => onChange({ scheme: value, id: value === 'world' ? 'anyone' : '', permissions })}
+        onChange={({ target: { value } }) =>
+          onChange({ scheme: value, id: value === 'world' ? 'anyone' : '', permissions })
+        }
         slotProps={{ select: { native: true } }}
         sx={{ flex: '0 0 150px' }}
       >
@@ -56,7 +58,13 @@ function Who({ index, entry, onChange }: Omit<EntryProps, 'onRemove'>): ReactEle
         ))}
       </TextField>
       {idLabel && (
-        <Field name={`acl.${index}.id`} label={idLabel} value={id} onChange={(text) => onChange({ ...entry, id: text })} required />
+        <Field
+          name={`acl.${index}.id`}
+          label={idLabel}
+          value={id}
+          onChange={(text) => onChange({ ...entry, id: text })}
+          required
+        />
       )}
       {scheme === 'digest' && (
         <Field
@@ -90,7 +98,12 @@ function Entry({ onRemove, ...props }: EntryProps): ReactElement {
       </Box>
       <Cluster as="div" sx={{ mt: 1 }}>
         {PERMISSIONS.map((one) => (
-          <Check key={one} label={one} checked={entry.permissions.includes(one)} onChange={(isOn) => toggle(one, isOn)} />
+          <Check
+            key={one}
+            label={one}
+            checked={entry.permissions.includes(one)}
+            onChange={(isOn) => toggle(one, isOn)}
+          />
         ))}
       </Cluster>
     </Card>

@@ -112,7 +112,10 @@ function Data({ znode, isEditable }: { znode: Znode; isEditable: boolean }): Rea
         />
       )}
       {isEditable && data && stat && (
-        <DialogButton size="small" dialog={(onClose) => <EditDataDialog opened={{ ...znode, data, stat }} onClose={onClose} />}>
+        <DialogButton
+          size="small"
+          dialog={(onClose) => <EditDataDialog opened={{ ...znode, data, stat }} onClose={onClose} />}
+        >
           Edit the data
         </DialogButton>
       )}

@@ -100,7 +100,13 @@ function CreateDialog({ parent, onClose }: { parent: string } & Closable): React
     return `Created ${path}`;
   };
   return (
-    <ChangeDialog title={`Add a child to ${parent}`} action="Create" fields={['path']} change={create} onClose={onClose}>
+    <ChangeDialog
+      title={`Add a child to ${parent}`}
+      action="Create"
+      fields={['path']}
+      change={create}
+      onClose={onClose}
+    >
       <Field
         name="path"
         label="Name"
@@ -117,7 +123,12 @@ function CreateDialog({ parent, onClose }: { parent: string } & Closable): React
         checked={type === 'container'}
         onChange={(isOn) => setType(isOn ? 'container' : 'persistent')}
       />
-      <Check label="Sequential" hint="The server adds a counter to its name." checked={sequential} onChange={setSequential} />
+      <Check
+        label="Sequential"
+        hint="The server adds a counter to its name."
+        checked={sequential}
+        onChange={setSequential}
+      />
     </ChangeDialog>
   );
 }

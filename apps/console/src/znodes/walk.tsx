@@ -6,7 +6,9 @@ import { RowLink, type Column } from '../ui/RecordTable';
 export function gapsOf({ complete, unreadable }: { complete: boolean; unreadable: number }): string[] {
   return [
     ...(complete ? [] : ['The search stopped at its limit, so there may be more. Look below a deeper path.']),
-    ...(unreadable > 0 ? [`The ACL of ${countOf(unreadable, 'znode')} shuts the platform out, so it did not look there.`] : []),
+    ...(unreadable > 0
+      ? [`The ACL of ${countOf(unreadable, 'znode')} shuts the platform out, so it did not look there.`]
+      : []),
   ];
 }
 

@@ -1,5 +1,6 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
+import { chmodSync } from 'node:fs';
 import { Command, InvalidArgumentError } from 'commander';
 import { tempDir } from '../support/files';
 import { Bench, type BenchOptions } from './harness/bench';
@@ -34,6 +35,8 @@ function partNames(name: string, earlier: string[] = []): string[] {
 async function runParts(named: string[] | undefined, options: BenchOptions): Promise<void> {
   const parts = named?.length ? named : Object.keys(PARTS).filter((name) => !ONLY_WHEN_NAMED.includes(name));
   const scratch = tempDir('bench');
+  // PostgreSQL runs as another user, who must reach its folder in here.
+  chmodSync(scratch.path, 0o711);
   // An interrupt reaches the part and its servers too. This process stays, to remove their data.
   let interrupted = false;
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => (interrupted = true));

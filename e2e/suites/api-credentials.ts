@@ -161,6 +161,25 @@ export function describeCredentials(engine: Engine, stage: { platform: Platform 
     expect(JSON.stringify(shown)).not.toMatch(new RegExp(`${secrets.orders.split(':')[1]}|orders:[\\w+/]{27}=`));
   });
 
+  it('reaches every shared secret when many are issued while releases add keys', async () => {
+    const { platform } = stage;
+    const names = Array.from({ length: 30 }, (_, index) => `many-${index}`);
+    const publishAll = async () => {
+      for (const [baseRevision, key] of names.entries()) {
+        const release = { baseRevision, set: { [key]: 'x' }, secret: { [key]: true } };
+        await platform.change('POST', '/config/application,many/releases', release);
+      }
+    };
+    const [issued] = await Promise.all([
+      Promise.all(names.map((name) => platform.issueCredential(name))),
+      publishAll(),
+    ]);
+    for (const client of await Promise.all(issued.map(clientOf))) {
+      const values = await Promise.all(names.map((key) => read(client, `/secrets/application,many/${key}`)));
+      expect(values).toEqual(names.map(() => 'x'));
+    }
+  });
+
   it('lists what is exposed', async () => {
     const { pathPolicy, findings } = Exposure.parse(await stage.platform.get('/exposure'));
     expect([pathPolicy, findings.some((text) => text.includes('sessions stay'))]).toEqual(

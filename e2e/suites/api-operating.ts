@@ -165,6 +165,16 @@ export function describeOperating(engine: Engine, stage: { platform: Platform })
     waiting.abort();
   });
 
+  it("tells a lease that is held from one that waits, as Curator's semaphore lays them out", async () => {
+    const waiter = await connect(platform.connectString);
+    const kind = { ephemeral: true, sequential: true };
+    for (const folder of ['leases', 'locks']) await ensurePath(client, `/pool/${folder}`);
+    await client.create('/pool/leases/_c_1-lease-', '', kind);
+    for (const name of ['locks/_c_2-lock-', 'leases/_c_2-lease-']) await waiter.create(`/pool/${name}`, '', kind);
+    const { locks } = await platform.get('/locks?path=/pool/leases').finally(() => waiter.close());
+    expect(locks).toMatchObject([{ kind: 'semaphore', contenders: [{ holds: true }, { holds: false }] }]);
+  });
+
   it("shows a session's instances, nodes and watches, and expires it where the server can", async () => {
     const service = await connect(platform.connectString, { renewSession: false });
     const id = hex(service.sessionId!);

@@ -107,6 +107,16 @@ it('lets a trusted network in without a credential, but not to secrets or a rese
   expect(await resultsOn(TRUSTED, null, Object.keys(calls))).toEqual(Object.values(calls));
 });
 
+it("shows a stock client's lock, and who waits for it", async () => {
+  const calls = ["zk.Lock('/jobs', 'worker-1').acquire()", "zk.ReadLock('/jobs', 'worker-2').acquire()"];
+  const child = kazooOn(TRUSTED, null, calls);
+  const contenders = [
+    { label: 'worker-1', holds: true },
+    { label: 'worker-2', holds: false, mode: 'read' },
+  ];
+  await platform.shows('/locks', { locks: [{ path: '/jobs', contenders }] }).finally(() => child.kill());
+});
+
 it('ends a live session when its credential is revoked', async () => {
   const credential = await platform.issueCredential('brief');
   const child = kazooOn(STRANGER, credential, ["zk.create('/services/brief/i', ephemeral=True, makepath=True)"], true);

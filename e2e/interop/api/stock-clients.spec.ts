@@ -90,6 +90,7 @@ it('joins a ZooKeeper that is in use, changing no ACL and saying what is open an
     }
 
     expect((await platform.get('/ensemble')).members).toMatchObject([{ role: 'standalone' }]);
+    await platform.shows('/ensemble/series', { notes: [expect.stringContaining('Add "mntr" to 4lw')] });
     expect((await platform.request('/sessions')).body).toMatchObject({
       status: 501,
       detail: expect.stringContaining('4lw.commands.whitelist'),

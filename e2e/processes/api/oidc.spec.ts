@@ -9,7 +9,14 @@ beforeAll(async () => {
   const port = await freePort();
   provider = await startOidcProvider(`http://127.0.0.1:${port}`);
   platform = await startPlatform({
-    args: ['--http-port', `${port}`, '--oidc-group-grants', 'ops=admin "QA team"=editor:orders,test'],
+    args: [
+      '--http-port',
+      `${port}`,
+      '--trusted-proxies',
+      '127.0.0.1',
+      '--oidc-group-grants',
+      'ops=admin "QA team"=editor:orders,test',
+    ],
     env: provider.env,
   });
 });
@@ -107,6 +114,13 @@ it('takes a callback only once, and only in the browser that began the login', a
     [],
   ]);
   expect(await platform.get('/audit?action=auth.login-failed')).toHaveLength(6);
+});
+
+it("believes a trusted proxy's word on the client's address and scheme, and no earlier hop's", async () => {
+  const proxied = platform.as({ 'x-forwarded-for': '192.0.2.1, 192.0.2.2', 'x-forwarded-proto': 'https' });
+  const { headers } = await proxied.send('POST', '/auth/login', { username: 'admin', password: platform.password });
+  expect(headers.getSetCookie()[0]).toContain('; Secure');
+  expect(await platform.get('/audit?actor=admin')).toMatchObject([{ clientAddress: '192.0.2.2' }]);
 });
 
 it('says so when the provider is down, and still takes a password', async () => {

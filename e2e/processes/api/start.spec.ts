@@ -153,6 +153,25 @@ describe('quorate start', () => {
     }
   });
 
+  it('shares no password, key or login with another platform, and has no token unless given one', async () => {
+    const other = await startPlatform({ env: { QUORATE_ADMIN_TOKEN: '' } });
+    try {
+      const [ownKey, otherKey] = [running, other].map(({ dataDir }) => readFileSync(join(dataDir, 'platform.key')));
+      expect(otherKey).not.toEqual(ownKey);
+      await expect(other.logIn('admin', running.password)).rejects.toThrow('401');
+      const [name] = (await other.logIn()).cookie.split('=');
+      const [, secret] = (await running.logIn()).cookie.split('=');
+      for (const headers of [{ cookie: `${name}=${secret}` }, { authorization: 'Bearer undefined' }] as Record<
+        string,
+        string
+      >[]) {
+        expect((await other.as(headers).send('GET', '/auth/me')).status).toBe(401);
+      }
+    } finally {
+      await other.stop();
+    }
+  });
+
   it('serves a hundred clients from one address', async () => {
     const clients = await Promise.all(Array.from({ length: 100 }, () => connect(running.connectString)));
     expect((await running.request('/sessions')).headers.get('x-total-count')).toBe('101');

@@ -32,6 +32,8 @@ export function idText({ kind, name }: CredentialId): string {
 @Injectable()
 export class CredentialStore implements OnModuleInit, OnModuleDestroy {
   private readonly upkeep: BackgroundJob;
+  /** All credentials share one znode, so writes that did not take turns would keep outdating one another. */
+  private lastWrite: Promise<unknown> = Promise.resolve();
   private graceTimer: NodeJS.Timeout | undefined;
 
   constructor(
@@ -74,6 +76,12 @@ export class CredentialStore implements OnModuleInit, OnModuleDestroy {
   }
 
   private write(origin: Origin, id: CredentialId, plan: Plan): Promise<void> {
+    const writing = this.lastWrite.then(() => this.writeNow(origin, id, plan));
+    this.lastWrite = writing.catch(() => undefined);
+    return writing;
+  }
+
+  private writeNow(origin: Origin, id: CredentialId, plan: Plan): Promise<void> {
     return this.writer.change({ origin }, { path: ACCESS_PATH, target: idText(id) }, (node) => {
       const rules = JSON.parse(String(node?.data)) as AccessRules;
       const current = rules.credentials.find((credential) => idText(credential) === idText(id));

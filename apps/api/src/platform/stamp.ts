@@ -67,6 +67,8 @@ export async function onKeyReplaced(client: Client, listener: () => void): Promi
     });
     if (stamp === null || stamp?.value.rotatingTo !== undefined) listener();
   };
+  // Under the lock-out, a key that has lost its access loses its session too, perhaps before it has read why.
+  client.onStateChange((state) => state === 'closed' && listener());
   // A read that fails with its connection is followed by another event.
   await client.watch(PLATFORM_ROOT, () => void look().catch(() => undefined));
   await look();

@@ -94,8 +94,7 @@ export class Connection {
   flush(): void {
     if (this.output.length === 0) return;
     this.socket.write(this.output.written());
-    if (this.socket.unsentBytes === 0) this.output.clear();
-    else this.output.take();
+    this.output.clear();
   }
 
   /** Closes the socket, and returns the requests that were sent and not answered, pings aside. */

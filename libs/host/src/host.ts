@@ -67,7 +67,7 @@ export interface Socket {
   readonly peerName?: string;
   /** Bytes that `write` took and the system has not. */
   readonly unsentBytes: number;
-  /** The caller may overwrite `bytes` afterwards only if `unsentBytes` is then 0. */
+  /** It copies what it cannot send at once, so the caller may overwrite `bytes` afterwards. */
   write(bytes: Uint8Array): void;
   /** Lets writing go on after the other side has finished sending, which otherwise ends the connection. */
   stayWritable?(): void;

@@ -47,7 +47,7 @@ class NodeSocket implements Socket {
     const { socket } = this;
     if (!socket.writable) return;
     const sent = this.descriptor === NO_DESCRIPTOR || socket.writableLength > 0 ? 0 : this.writeNow(bytes);
-    if (sent < bytes.length) socket.write(bytes.subarray(sent));
+    if (sent < bytes.length) socket.write(Buffer.from(bytes.subarray(sent)));
   }
 
   stayWritable(): void {

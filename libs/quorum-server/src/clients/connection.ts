@@ -23,7 +23,7 @@ import { ConnectionTraffic } from './traffic';
 const MAX_QUEUED_REQUESTS = 2048;
 const MAX_QUEUED_BYTES = 2 << 20;
 /** Past this, reads wait until the client has taken its replies. */
-const BUSY_OUTPUT_BYTES = 1 << 20;
+const BUSY_OUTPUT_BYTES = 256 << 10;
 /** Events cannot wait, so past this the client is dropped rather than left to miss one. */
 const MAX_OUTPUT_BYTES = 128 << 20;
 const WORD_BYTES = 4;

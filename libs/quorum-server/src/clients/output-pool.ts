@@ -1,9 +1,8 @@
 import type { Socket } from '@quorate/host';
 import { Writer } from '@quorate/protocol';
-import { writeOut } from '../write-out';
 
 /** A few spare buffers may stay large, for pipelines. The rest serve events that go to many connections at once. */
-const LARGE = { count: 16, bytes: 512 << 10 };
+const LARGE = { count: 8, bytes: 2 << 20 };
 const SMALL = { count: 2048, bytes: 16 << 10 };
 
 /** Lends connections a buffer for one turn, so that an idle connection has none. */
@@ -18,7 +17,8 @@ export class OutputPool {
   /** Sends the buffer's content, and takes the buffer back. */
   send(out: Writer, socket: Socket): void {
     const { large, small } = this;
-    writeOut(socket, out, large.length < LARGE.count ? LARGE.bytes : SMALL.bytes);
+    socket.write(out.written());
+    out.clear(large.length < LARGE.count ? LARGE.bytes : SMALL.bytes);
     if (out.memory.bytes.length > SMALL.bytes) large.push(out);
     else if (small.length < SMALL.count) small.push(out);
   }

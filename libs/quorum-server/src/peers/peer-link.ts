@@ -2,7 +2,6 @@ import type { Socket, SocketHandler } from '@quorate/host';
 import { DecodeError, FrameDecoder, type Reader, Writer } from '@quorate/protocol';
 import type { Link, LinkHandler } from '@quorate/zab';
 import type { EventLoop, Flushable } from '../event-loop';
-import { writeOut } from '../write-out';
 
 const MAX_HANDSHAKE_FRAME_BYTES = 256;
 const MAX_MESSAGE_BYTES = 1 << 30;
@@ -59,7 +58,8 @@ export class PeerLink implements Link, SocketHandler, Flushable {
     if (this.openFrame === -1 || !this.opened || this.closed) return;
     out.endFrame(this.openFrame);
     this.openFrame = -1;
-    writeOut(socket, out, KEPT_BUFFER_BYTES);
+    socket.write(out.written());
+    out.clear(KEPT_BUFFER_BYTES);
   }
 
   close(): void {

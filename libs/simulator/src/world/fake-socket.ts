@@ -48,7 +48,7 @@ export class FakeSocket implements Socket {
 
   write(bytes: Uint8Array): void {
     if (this.closed || bytes.length === 0) return;
-    this.unsent.push(bytes);
+    this.unsent.push(Buffer.from(bytes));
     this.unsentLength += bytes.length;
     this.send();
     if (this.unsentLength >= DRAIN_THRESHOLD_BYTES) this.owesDrain = true;

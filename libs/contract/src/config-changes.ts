@@ -79,6 +79,7 @@ export const ImportPreview = ChangeSetPreview.extend({
   releases: z
     .array(ChangeSetRequest.shape.releases.element)
     .describe('Send these as a change set, to publish what is shown'),
+  contexts: z.array(z.string()).describe('All that the files name, changed or not'),
   warnings: z.array(z.string()),
 });
 export type ImportPreview = z.infer<typeof ImportPreview>;

@@ -68,7 +68,8 @@ export class ConfigService {
       layers: views.map(({ name, head }) => ({ context: name, revision: head.revision })),
       keys: [...merged.keys()].sort().map((key) => {
         const { hides, ...winner } = merged.get(key)!;
-        const outranks = (lower: LayerValue): boolean => lower.context === sharedOfProfile && lower.value !== winner.value;
+        const outranks = (lower: LayerValue): boolean =>
+          lower.context === sharedOfProfile && lower.value !== winner.value;
         const springImportDiffers = winner.context === app && hides.some(outranks);
         return { key, ...shown(winner), hides: hides.map(shown), springImportDiffers };
       }),
@@ -106,7 +107,9 @@ export class ConfigService {
   async reveal(context: string, key: string, { origin }: Caller): Promise<RevealedSecret> {
     const { stored } = existing((await this.current(context))[0]);
     if (!stored.secretKeys.has(key)) throw new ApiProblem('not-found', `${context} has no secret ${shorten(key)}.`);
-    await this.audited.once(recordOf(origin, context, { action: 'config.reveal', summary: `Revealed ${printable(key)}` }));
+    await this.audited.once(
+      recordOf(origin, context, { action: 'config.reveal', summary: `Revealed ${printable(key)}` }),
+    );
     return { key, value: stored.values.get(key)! };
   }
 
@@ -114,10 +117,9 @@ export class ConfigService {
     return (await this.used()).filter(({ name }) => caller.may('config:read', splitContext(name)));
   }
 
-  /** The shared context's znode is there from the start, and counts only once it has been used. */
   private async used(): Promise<ContextView[]> {
     await this.link.run(() => this.cache.sync());
-    return this.cache.readable().filter(({ name, head, stored }) => name !== SHARED_APP || head.revision + stored.values.size > 0);
+    return this.cache.readable().filter(({ exists, head }) => exists || head.revision > 0);
   }
 }
 

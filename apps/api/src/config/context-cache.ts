@@ -7,6 +7,7 @@ import {
   canaryState,
   CONFIG_ROOT,
   SECRETS_ROOT,
+  SHARED_APP,
   type CanaryState,
   type ConfigLayer,
   type StoredContext,
@@ -28,6 +29,8 @@ export interface Head {
   revision: number;
   /** Of the values. Values with another digest were edited from outside. */
   digest: string;
+  /** When it was made, in milliseconds since 1970. */
+  time: number;
   /** The commits that last rewrote it, newest first. */
   recentIds: string[];
   protected: boolean;
@@ -134,20 +137,22 @@ export class ContextCache implements OnModuleInit, OnModuleDestroy {
     }
     const node = this.tree.nodes.get(headPath(name));
     const head = node ? (JSON.parse(node.data.toString()) as Head) : this.noHead();
-    let updatedAt = node?.stat.mtime ?? 0;
+    let updatedAt = head.time;
     for (const { stat } of stored.plain.nodes.values()) updatedAt = Math.max(updatedAt, stat.mtime);
+    // The shared context's znode is there from the start, and counts only once it has been used.
+    const isUnused = name === SHARED_APP && head.revision === 0;
     return {
       ...{ name, stored, head, updatedAt },
       headVersion: node?.stat.version ?? NO_VERSION,
       canary: canaryState(name, this.tree.nodes),
-      exists: stored.values.size > 0 || (stored.plain.nodes.size > 0 && !head.deleted),
+      exists: stored.values.size > 0 || (stored.plain.nodes.size > 0 && !head.deleted && !isUnused),
       hasOutsideEdit: this.digestOf(stored) !== head.digest,
     };
   }
 
   private noHead(): Head {
     const digest = this.digestOf({ values: new Map(), secretKeys: new Set() });
-    return { revision: 0, digest, recentIds: [], protected: false, deleted: false };
+    return { revision: 0, digest, time: 0, recentIds: [], protected: false, deleted: false };
   }
 
   private forget(changes: readonly TreeChange[]): void {

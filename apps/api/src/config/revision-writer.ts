@@ -97,7 +97,12 @@ export class RevisionWriter {
     const path = headPath(base.name);
     const data = JSON.stringify({
       ...base.head,
-      ...(after && { revision: base.head.revision + 1, digest: this.cache.digestOf(after), deleted: false }),
+      ...(after && {
+        revision: base.head.revision + 1,
+        digest: this.cache.digestOf(after),
+        time: Date.now(),
+        deleted: false,
+      }),
       ...state,
       recentIds: [id, ...base.head.recentIds].slice(0, RECENT_IDS),
     } satisfies Head);

@@ -35,12 +35,12 @@ export class Importer {
     }
     const views = await this.config.current(...contexts.keys());
     const all = views.map((view) => releaseOf(view, contexts.get(view.name)!, request.replace));
-    const messages = warnings.map(({ message }) => message);
-    if (all.length === 0) return { releases: [], diffs: [], problems: [], needsApproval: false, warnings: messages };
+    const about = { contexts: [...contexts.keys()], warnings: warnings.map(({ message }) => message) };
+    if (all.length === 0) return { releases: [], diffs: [], problems: [], needsApproval: false, ...about };
     new SchemaPipe().transform({ releases: all }, { type: 'body', schema: ValidChangeSet });
     const preview = await this.releases.preview({ releases: all }, caller);
     const releases = all.filter(({ context }) => preview.diffs.some((diff) => diff.context === context));
-    return { ...preview, releases, warnings: messages };
+    return { ...preview, releases, ...about };
   }
 
   private async read({ files, context, format, apps = [] }: ValidImport): Promise<Reading> {

@@ -248,7 +248,7 @@ test('through an outage of the API, the console says so, keeps the login and cat
   await user.go('Overview');
   await page.getByText('The present state is unknown').waitFor();
   await user.go('Config');
-  await user.row('orders').waitFor();
+  await page.getByRole('table', { name: 'contexts' }).getByRole('link', { name: 'orders' }).waitFor();
   await user.go('Sessions');
   await page.getByText('This could not be loaded').waitFor();
 

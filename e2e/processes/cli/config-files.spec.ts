@@ -78,7 +78,9 @@ describe('apply', () => {
     expect(await config('apply bad')).toMatchObject(failure(1, /worse\.yaml, line \d/));
     expect((await platform.request('/config/good')).status).toBe(404);
     expect(await config('apply empty')).toMatchObject(failure(1, /holds no/));
-    expect(await config('apply blank')).toMatchObject(failure(1, /orders\.yaml is empty/));
+    for (const line of ['apply blank', 'import blank/orders.yaml orders --replace']) {
+      expect(await config(line)).toMatchObject(failure(1, /orders\.yaml.* is empty/));
+    }
   });
 });
 

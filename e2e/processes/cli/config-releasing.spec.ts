@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { freePort } from '../../support/ports';
 import { failure, useConfigCommands } from './config-fixture';
 
-const { platform, config, json, valuesOf } = useConfigCommands();
+const { platform, config, json, valuesOf, write } = useConfigCommands();
 
 test('drafts wait, show their conflicts, and are published together', async () => {
   await platform.publish('left', { baseRevision: 0, set: { a: '1', b: '1', c: '1' } });
@@ -67,7 +67,8 @@ describe('with two instances', () => {
     const { code, stdout, stderr } = await config('set orders retries=many --wait --json');
     expect([code, JSON.parse(stdout).status]).toEqual([9, 'published']);
     expect(JSON.parse(stderr).message).toMatch(/rejected revision 3 of orders: retries/);
-    expect((await config('set orders retries=many --wait')).code).toBe(9);
+    write({ 'ci/orders.yaml': 'retries: many' });
+    for (const line of ['set orders retries=many', 'apply ci']) expect((await config(`${line} --wait`)).code).toBe(9);
     expect((await config('acks orders')).stdout).toMatch(/ rejected +2 +retries/);
     expect(await json('restore orders 2 --wait')).toMatchObject({ acks: [{ applied: 2 }] });
   });

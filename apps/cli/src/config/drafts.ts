@@ -1,4 +1,4 @@
-import type { ChangeSetPreview, Draft, DraftChange, DraftSummary } from '@quorate/contract';
+import type { Draft, DraftChange, DraftSummary, ImportPreview } from '@quorate/contract';
 import { ExitCode, Failure, print } from '../outcome';
 import { safeLine, table } from '../terminal';
 import { type Api, type ApiFlags, route, withApi } from './api';
@@ -39,7 +39,7 @@ export async function publishOrSave(
   api: Api,
   releases: Releases,
   flags: DraftFlags,
-  known?: ChangeSetPreview,
+  known?: ImportPreview,
 ): Promise<void> {
   if (!flags.draft) return publish(api, releases, flags, known);
   const drafts: Draft[] = [];

@@ -22,9 +22,6 @@ async function importAll(
 ): Promise<void> {
   const files: ImportRequest['files'] = [];
   for (const path of paths) files.push({ name: nameOf(path), content: await readText(path) });
-  // A failed download or template leaves such a file, and would remove every key.
-  const blank = request.replace ? files.find(({ content }) => content.trim() === '') : undefined;
-  if (blank !== undefined) throw new Error(`${blank.name} is empty. To remove every key, put a comment in it, or {}.`);
   const preview = await api.send<ImportPreview>('POST', '/change-sets/import', { ...request, files, apps: flags.app });
   preview.warnings.forEach(note);
   await publishOrSave(api, preview.releases, flags, preview);

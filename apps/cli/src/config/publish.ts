@@ -1,5 +1,12 @@
 // Every change goes one way: preview, show, ask, send the same request, and wait for the instances.
-import type { CanarySelector, ChangeSetPreview, ChangeSetRequest, ChangeSetResult, Proposal } from '@quorate/contract';
+import type {
+  CanarySelector,
+  ChangeSetPreview,
+  ChangeSetRequest,
+  ChangeSetResult,
+  ImportPreview,
+  Proposal,
+} from '@quorate/contract';
 import { createInterface } from 'node:readline';
 import { ExitCode, Failure, note, type OutputFlags, print } from '../outcome';
 import { safeLine } from '../terminal';
@@ -46,13 +53,8 @@ export async function confirm(question: string, { yes, json }: { yes?: boolean; 
   if (!/^y(es)?$/i.test(answer.trim())) throw new Error('Nothing was changed.');
 }
 
-/** `known` is the preview of these releases, if the caller has one. */
-export async function publish(
-  api: Api,
-  releases: Releases,
-  flags: PublishFlags,
-  known?: ChangeSetPreview,
-): Promise<void> {
+/** `known` is the preview that came with these releases, if they are an import's. */
+export async function publish(api: Api, releases: Releases, flags: PublishFlags, known?: ImportPreview): Promise<void> {
   const request: ChangeSetRequest = { releases, comment: flags.comment, canary: selectorOf(flags) };
   const { diffs, problems, needsApproval } =
     releases.length === 0
@@ -65,7 +67,8 @@ export async function publish(
 
   if (diffs.length === 0) {
     // A job that is run again must not pass because its first run has published what the instances reject.
-    const targets = flags.wait && !request.canary ? releases.map(({ context }) => ({ context })) : [];
+    const contexts = known?.contexts ?? releases.map(({ context }) => context);
+    const targets = contexts.map((context) => ({ context }));
     say(flags, ['Nothing to change.']);
     return finish(api, { status: 'unchanged', ...preview }, targets, flags);
   }

@@ -18,8 +18,9 @@ const PARTS: Record<string, () => Promise<{ run(bench: Bench): Promise<void> }>>
   cli: () => import('./cli'),
   scale: () => import('./scale'),
   churn: () => import('./churn'),
+  soak: () => import('./soak'),
 };
-const ONLY_WHEN_NAMED = ['scale', 'churn'];
+const ONLY_WHEN_NAMED = ['scale', 'churn', 'soak'];
 
 function positive(text: string): number {
   if (Number(text) > 0 && Number.isFinite(Number(text))) return Number(text);
@@ -54,12 +55,12 @@ async function runParts(named: string[] | undefined, options: BenchOptions): Pro
 }
 
 const program = new Command('npm run bench --')
-  .description(`Runs the named parts, or all but ${ONLY_WHEN_NAMED.join(' and ')}.`)
+  .description(`Runs the named parts, or all but ${ONLY_WHEN_NAMED.join(', ')}.`)
   .argument('[parts...]', Object.keys(PARTS).join(', '), partNames)
   .option('--quick', 'small sizes and few rounds: shows that a part runs, not how fast')
   .option('--out <folder>', 'where each part saves its results as JSON', 'tmp/bench')
   .option('--seconds <seconds>', 'server: the length of one round of one load', positive, 0.3)
-  .option('--minutes <minutes>', 'churn: how long it lasts', positive, 10)
+  .option('--minutes <minutes>', 'churn and soak: how long they last', positive, 10)
   .option('--native-client <folder>', 'client: a folder in which the npm package zookeeper is installed', '.')
   .action(runParts);
 

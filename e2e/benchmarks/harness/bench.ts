@@ -11,7 +11,7 @@ export interface BenchOptions {
 }
 
 /** A rate is better when higher, and everything else when lower. */
-export type Unit = '/s' | 'ms' | 'MB' | 'bytes' | 'reads' | '%';
+export type Unit = '/s' | 'ms' | 'MB' | 'bytes' | 'reads' | 'handles' | 'znodes' | '%';
 
 interface Row {
   section: string;

@@ -120,6 +120,21 @@ export function describeOperating(engine: Engine, stage: { platform: Platform })
       expect(await platform.get(`/audit?target=${path}`)).toHaveLength(2);
     });
 
+    it('names the platform in an ACL without its hash, and tells who can use the znode', async () => {
+      const acl = [
+        { platform: true, scheme: 'digest', id: '', permissions: ALL },
+        { scheme: 'ip', id: '10.0.0.0/8', permissions: ['write'] },
+        { scheme: 'world', id: 'anyone', permissions: ['read'] },
+      ];
+      const created = await platform.change('POST', '/znodes', { path: '/jobs', acl });
+      expect(created.acl[0]).toMatchObject({ platform: true, id: 'quorate' });
+      expect((await platform.get('/znodes/access?path=/jobs')).principals).toEqual([
+        { kind: 'anyone', name: 'anyone', permissions: ['read'] },
+        { kind: 'platform', name: 'the platform', permissions: ALL },
+        { kind: 'network', name: '10.0.0.0/8', permissions: ['read', 'write'] },
+      ]);
+    });
+
     it('searches names and paths, and reports what anyone may change', async () => {
       await ensurePath(client, '/deep/Down/needle-1');
       await client.create('/deep/needle-2', '', { acl: [{ perms: 1, scheme: 'world', id: 'anyone' }] });

@@ -2,6 +2,7 @@ import { readTree } from '@quorate/client';
 import { AppSchema, SECRET_MASK } from '@quorate/contract';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { run } from '../support/processes';
 import { waitUntil } from '../support/wait';
 import type { ConfigCenter } from './config-center';
 
@@ -31,7 +32,12 @@ export function describeSafety(center: ConfigCenter): void {
       const typo = await center.platform.send('PUT', '/schemas/stock', { schema: { requird: ['a'] } });
       expect([typo.status, typo.body.detail]).toEqual([400, expect.stringContaining('requird')]);
       const { problems } = AppSchema.parse(await center.platform.change('PUT', '/schemas/stock', { schema }));
-      expect(problems).toContainEqual({ context: 'stock,prod', key: 'db.pool', message: 'must be <= 100', blocking: false });
+      expect(problems).toContainEqual({
+        context: 'stock,prod',
+        key: 'db.pool',
+        message: 'must be <= 100',
+        blocking: false,
+      });
     });
 
     it('lets an old fault block only a change of its key', async () => {
@@ -47,7 +53,9 @@ export function describeSafety(center: ConfigCenter): void {
       expect(await refusal('application,prod', { set: { 'hosts[0]': 'ok', 'hosts[1]': 'not ok' } })).toEqual([
         'stock,prod: hosts[1] must match format "hostname"',
       ]);
-      expect(await refusal('application', { set: { mode: 'wild' } })).toContain('stock: mode must be one of fast, safe');
+      expect(await refusal('application', { set: { mode: 'wild' } })).toContain(
+        'stock: mode must be one of fast, safe',
+      );
       await release('application,prod', { set: { mode: 'hidden by stock,prod' } });
       await release('application,prod', { delete: true });
     });
@@ -93,7 +101,10 @@ export function describeSafety(center: ConfigCenter): void {
       const change = { releases: [{ context: 'bank', baseRevision, set: { password: `${SECRET}-3` } }] };
       const laidOpen = { releases: [{ context: 'bank', baseRevision, secret: { password: false } }] };
       const answers = [
-        await platform.change('PATCH', '/drafts/bank', { baseRevision, edits: [{ key: 'password', value: `${SECRET}-4` }] }),
+        await platform.change('PATCH', '/drafts/bank', {
+          baseRevision,
+          edits: [{ key: 'password', value: `${SECRET}-4` }],
+        }),
         await platform.change('PATCH', '/drafts/bank', { baseRevision, edits: [{ key: 'user', value: 'x' }] }),
         await platform.change('POST', '/change-sets/preview', change),
         await platform.change('POST', '/change-sets/preview', laidOpen),
@@ -102,18 +113,26 @@ export function describeSafety(center: ConfigCenter): void {
       ];
       const rows = await get('/audit?target=bank');
       const paths = [
-        ...['', '/effective', '/export', '/canary', '/releases/1', '/releases/3', '/comparison?with=cart'].map((end) => `/config/bank${end}`),
+        ...['', '/effective', '/export', '/canary', '/releases/1', '/releases/3', '/comparison?with=cart'].map(
+          (end) => `/config/bank${end}`,
+        ),
         ...['/config-search?q=password', '/znodes?path=/secrets/bank/password', '/znodes/children?path=/secrets/bank'],
         ...rows.map(({ id }) => `/audit/${id}`),
       ];
       const headers = { authorization: `Bearer ${platform.token}` };
-      const texts = await Promise.all(paths.map(async (path) => (await fetch(`${platform.url}/api/v1${path}`, { headers })).text()));
+      const texts = await Promise.all(
+        paths.map(async (path) => (await fetch(`${platform.url}/api/v1${path}`, { headers })).text()),
+      );
       expect(texts.slice(0, 8).filter((text) => !text.includes(SECRET_MASK))).toEqual([]);
       expect(await get(`/config-search?q=${SECRET}`)).toEqual([]);
-      const znodes = [...(await readTree(operator, '/quorate'))].filter(([path]) => !path.startsWith('/quorate/canary-secrets'));
+      const znodes = [...(await readTree(operator, '/quorate'))].filter(
+        ([path]) => !path.startsWith('/quorate/canary-secrets'),
+      );
       const files = readdirSync(platform.dataDir, { withFileTypes: true }).filter((entry) => entry.isFile());
-      expect(files.map(({ name }) => name).join()).toMatch(/sqlite|\.db/);
+      const dump = platform.database ? (await run('pg_dump', [platform.database])).stdout : '';
+      expect(dump || files.map(({ name }) => name).join()).toMatch(/config\.release\tbank|quorate\.db/);
       const everything = [
+        dump,
         ...[JSON.stringify([answers, stream.events]), ...texts, platform.process.stdout, platform.process.stderr],
         ...znodes.map(([, { data }]) => data.toString()),
         ...files.map(({ name }) => readFileSync(join(platform.dataDir, name), 'latin1')),
@@ -135,7 +154,9 @@ export function describeSafety(center: ConfigCenter): void {
       ];
       expect(refused.map(({ status }) => status)).toEqual([403, 403, 403]);
       expect(await reveal('password')).toBe(`${SECRET}-by-hand`);
-      expect(await get('/audit?action=config.reveal')).toMatchObject([{ target: 'bank', summary: 'Revealed password' }]);
+      expect(await get('/audit?action=config.reveal')).toMatchObject([
+        { target: 'bank', summary: 'Revealed password' },
+      ]);
       await release('bank,dev', { copy });
       expect(await values('bank,dev')).toEqual({ password: SECRET_MASK });
     });
@@ -143,7 +164,11 @@ export function describeSafety(center: ConfigCenter): void {
     it('is never replaced by its mask', async () => {
       await release('bank', { set: { ...(await values('bank')), user: 'other' } });
       const edits = [{ key: 'password', value: SECRET_MASK }];
-      const { version } = await center.platform.change('PATCH', '/drafts/bank', { baseRevision: 4, edits, discard: ['user'] });
+      const { version } = await center.platform.change('PATCH', '/drafts/bank', {
+        baseRevision: 4,
+        edits,
+        discard: ['user'],
+      });
       expect(await reveal('password')).toBe(`${SECRET}-by-hand`);
       await release('bank', { draft: version });
       expect(await reveal('password')).toBe(`${SECRET}-4`);
@@ -155,7 +180,9 @@ export function describeSafety(center: ConfigCenter): void {
       await release('bank', { set: { pin: '1111' } });
       await release('bank', { set: { pin: '2222' } });
       await release('bank', { secret: { pin: true } });
-      const changes = await Promise.all([6, 7, 8].map(async (at) => (await get(`/config/bank/releases/${at}`)).changes));
+      const changes = await Promise.all(
+        [6, 7, 8].map(async (at) => (await get(`/config/bank/releases/${at}`)).changes),
+      );
       expect(JSON.stringify(changes)).not.toMatch(/1111|2222/);
       await release('bank', { restore: 6 });
       expect([(await values('bank')).pin, await reveal('pin')]).toEqual([SECRET_MASK, '1111']);

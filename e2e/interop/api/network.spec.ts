@@ -6,6 +6,7 @@ import { makeHosts } from '../../support/namespaces';
 import { type Platform, startPlatform } from '../../support/platform';
 import { run, startProcess } from '../../support/processes';
 import { waitUntil } from '../../support/wait';
+import { ZK_CLI } from '../../support/zookeeper';
 
 /** Tries each call with kazoo, and prints its result or the name of its error. Then it holds on, if asked to. */
 const KAZOO = `
@@ -105,6 +106,15 @@ it('lets a trusted network in without a credential, but not to secrets or a rese
     "zk.create('/services/orders/mine')": 'NoAuthError',
   };
   expect(await resultsOn(TRUSTED, null, Object.keys(calls))).toEqual(Object.values(calls));
+});
+
+it("lets zkCli.sh in with an operator's credential", async () => {
+  const [command, ...prefix] = hosts.placeOf(STRANGER).prefix;
+  const login = `addauth digest ${await platform.issueCredential('on-call', 'operator')}`;
+  const input = [login, 'set /config/billing/url edited', 'get /secrets/billing/password', 'quit', ''].join('\n');
+  const { stdout, stderr } = await run(command, [...prefix, ZK_CLI, '-server', server], { input });
+  expect(stdout + stderr).toContain('Insufficient permission : /secrets/billing/password');
+  await platform.shows('/config/billing', { revision: 2, values: { url: 'edited' } });
 });
 
 it("shows a stock client's lock, and who waits for it", async () => {

@@ -11,9 +11,9 @@ import {
   type WriteOp,
 } from '@quorate/client';
 import { ApiProblem, shorten } from '../http/api-problem';
-import { Acls } from '../platform/acls';
+import { Acls, SHARED_ROOTS } from '../platform/acls';
 import { ENSEMBLE_DOWN, EnsembleLink } from '../platform/ensemble-link';
-import { ignoring } from '../platform/private-nodes';
+import { ignoring, isWithin } from '../platform/private-nodes';
 import { recordOf, type AuditEntry, type AuditRecord, type Origin } from './audit-record';
 import { Outbox } from './outbox';
 
@@ -131,10 +131,10 @@ export class AuditedWriter {
     const [{ path }, version] = [subject, node?.stat.version];
     if (data === null) return [{ type: 'delete', path, version }];
     if (node) return [{ type: 'setData', path, data, version }];
-    const fence = this.acls.fence();
+    const fence = SHARED_ROOTS.some((root) => isWithin(path, root)) ? [this.acls.fence()] : [];
     const acl = (await subject.acl?.()) ?? this.acls.at(path);
     await ensurePath(this.link.client, parentPath(path), { acl, container: true });
-    return [fence, { type: 'create', path, data, acl }];
+    return [...fence, { type: 'create', path, data, acl }];
   }
 }
 

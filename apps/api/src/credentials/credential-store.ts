@@ -32,8 +32,7 @@ export function idText({ kind, name }: CredentialId): string {
 @Injectable()
 export class CredentialStore implements OnModuleInit, OnModuleDestroy {
   private readonly upkeep: BackgroundJob;
-  /** All credentials share one znode, so writes that did not take turns would keep outdating one another. */
-  private lastWrite: Promise<unknown> = Promise.resolve();
+  private lastChange: Promise<unknown> = Promise.resolve();
   private graceTimer: NodeJS.Timeout | undefined;
 
   constructor(
@@ -66,22 +65,23 @@ export class CredentialStore implements OnModuleInit, OnModuleDestroy {
     return this.acls.rules.credentials;
   }
 
-  /** Gives whether the ACLs have followed. If not, they do as soon as the ensemble lets them. */
-  async change(origin: Origin, id: CredentialId, plan: Plan): Promise<boolean> {
-    await this.write(origin, id, plan);
-    return this.upkeep.run().then(
-      () => true,
-      () => false,
-    );
+  /**
+   * Gives whether the ACLs have followed. If not, they do as soon as the ensemble lets them. Changes take turns: each
+   * outdates the other writes to the rules and the releases under way, and a burst would let none of those through.
+   */
+  change(origin: Origin, id: CredentialId, plan: Plan): Promise<boolean> {
+    const changing = this.lastChange.then(async () => {
+      await this.write(origin, id, plan);
+      return this.upkeep.run().then(
+        () => true,
+        () => false,
+      );
+    });
+    this.lastChange = changing.catch(() => undefined);
+    return changing;
   }
 
   private write(origin: Origin, id: CredentialId, plan: Plan): Promise<void> {
-    const writing = this.lastWrite.then(() => this.writeNow(origin, id, plan));
-    this.lastWrite = writing.catch(() => undefined);
-    return writing;
-  }
-
-  private writeNow(origin: Origin, id: CredentialId, plan: Plan): Promise<void> {
     return this.writer.change({ origin }, { path: ACCESS_PATH, target: idText(id) }, (node) => {
       const rules = JSON.parse(String(node?.data)) as AccessRules;
       const current = rules.credentials.find((credential) => idText(credential) === idText(id));

@@ -38,7 +38,8 @@ it('finishes a rotation that crashed halfway, and loses no secret, login, token 
     await expect(early.start().finally(() => early.stop())).rejects.toThrow('run the rotation again');
 
     const options = { connect: server.connectString, dataDir: platform.dataDir, connectTimeoutMs: 10_000, newKeyFile };
-    for (const _repeat of [1, 2]) await rotateKey({ ...options, log: () => undefined });
+    const rotate = () => rotateKey({ ...options, log: () => undefined });
+    expect([await rotate(), await rotate()]).toEqual(Array(2).fill({ fingerprint: next.fingerprint }));
     copyFileSync(newKeyFile, keyFile);
     await waitUntil('it serves again', async () => (await login.send('GET', '/auth/me')).status === 200);
 

@@ -3,6 +3,7 @@ import type { AuditDetail, AuditExportQuery, AuditQuery, AuditRow, ReleaseQuery 
 import type { ContextChange } from '@quorate/sdk';
 import { Readable } from 'node:stream';
 import type { Caller } from '../auth/access';
+import { asOutage } from '../database/queries';
 import { ApiProblem } from '../http/api-problem';
 import type { Page } from '../http/paging';
 import { CSV_HEAD, csvOf } from './audit-csv';
@@ -56,17 +57,7 @@ export class AuditService {
     return this.read(() => this.history.changesOfRevisions(context, from, to));
   }
 
-  private async read<Result>(query: () => Promise<Result>): Promise<Result> {
-    try {
-      await this.mover.catchUp();
-      return await query();
-    } catch (error) {
-      if (error instanceof ApiProblem) throw error;
-      const { message, code } = error as NodeJS.ErrnoException;
-      throw new ApiProblem(
-        'unavailable',
-        `The audit log cannot be read (${message || code}). Check the database. Changes are still recorded meanwhile.`,
-      );
-    }
+  private read<Result>(query: () => Promise<Result>): Promise<Result> {
+    return this.mover.catchUp().then(query).catch(asOutage('The audit log', 'Changes are still recorded meanwhile.'));
   }
 }

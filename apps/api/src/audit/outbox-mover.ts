@@ -69,7 +69,7 @@ export class OutboxMover implements OnModuleInit, OnModuleDestroy {
     const { client } = this.link;
     const { id, location } = this.database;
     const claim = JSON.stringify({ id, location } satisfies Owner);
-    await client.create(DATABASE_PATH, claim, { acl: this.acls.of('private') }).catch(ignoring('NodeExists'));
+    await client.create(DATABASE_PATH, claim, { acl: this.acls.private }).catch(ignoring('NodeExists'));
     if (this.options.adoptDatabase) await client.setData(DATABASE_PATH, claim);
     await this.checkOwner();
   }

@@ -43,7 +43,7 @@ export class Outbox {
   }
 
   enclose(record: AuditRecord): Envelope {
-    const acl = this.acls.of('private');
+    const acl = this.acls.private;
     const json = Buffer.from(JSON.stringify(record));
     const prefix = childPath(STAGED_PATH, randomUUID());
     const partCount = json.length > MAX_INLINE_BYTES ? Math.ceil(json.length / PART_BYTES) : 0;

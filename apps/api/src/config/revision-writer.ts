@@ -107,7 +107,7 @@ export class RevisionWriter {
       recentIds: [id, ...base.head.recentIds].slice(0, RECENT_IDS),
     } satisfies Head);
     return base.headVersion === NO_VERSION
-      ? { type: 'create', path, data, acl: this.acls.of('private') }
+      ? { type: 'create', path, data, acl: this.acls.private }
       : { type: 'setData', path, data, version: base.headVersion };
   }
 

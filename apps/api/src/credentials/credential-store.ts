@@ -103,7 +103,7 @@ export class CredentialStore implements OnModuleInit, OnModuleDestroy {
     if (!next) return [grantPath(id), ...proofs].map((path) => ({ type: 'delete', path }));
     const grant = { path: grantPath(id), data: JSON.stringify(grantOf(next)) };
     if (current) return [{ type: 'setData', ...grant }];
-    const acl = this.acls.of('private');
+    const acl = this.acls.private;
     return [grant, ...proofs.map((path) => ({ path }))].map((node) => ({ type: 'create', ...node, acl }));
   }
 

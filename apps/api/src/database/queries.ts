@@ -1,7 +1,20 @@
 import type { ListQuery } from '@quorate/contract';
 import type { DataSource, EntityTarget, ObjectLiteral, SelectQueryBuilder } from 'typeorm';
+import { ApiProblem } from '../http/api-problem';
 import type { Page } from '../http/paging';
 import type { Database } from './database';
+
+/** For `catch`: turns a failure of the database into a 503 that says what cannot be read, and what goes on. */
+export function asOutage(what: string, meanwhile: string): (error: unknown) => never {
+  return (error) => {
+    if (error instanceof ApiProblem) throw error;
+    const { message, code } = error as NodeJS.ErrnoException;
+    throw new ApiProblem(
+      'unavailable',
+      `${what} cannot be read (${message || code}). Check the database. ${meanwhile}`,
+    );
+  };
+}
 
 /** Skips the rows that are there already. */
 export async function insertMissing(

@@ -39,7 +39,9 @@ export class DraftsService {
       await this.link.client.sync();
       return (await this.link.client.getChildren(folder).catch(ignoring('NoNode'))) ?? [];
     });
-    const views = await this.config.current(...names.filter((name) => caller.may('config:publish', splitContext(name))));
+    const views = await this.config.current(
+      ...names.filter((name) => caller.may('config:publish', splitContext(name))),
+    );
     const summaries = await Promise.all(
       views.map(async ({ name, stored }): Promise<DraftSummary[]> => {
         const node = await this.read(caller.username, name);
@@ -75,7 +77,11 @@ export class DraftsService {
   }
 
   /** The edits of exactly that version, and the operation that removes the draft along with their release. */
-  async toPublish({ name, stored }: ContextView, version: string, author: string): Promise<{ edits: KeyEdit[]; ops: WriteOp[] }> {
+  async toPublish(
+    { name, stored }: ContextView,
+    version: string,
+    author: string,
+  ): Promise<{ edits: KeyEdit[]; ops: WriteOp[] }> {
     const node = await this.read(author, name);
     if (versionOf(node) !== version) {
       throw new ApiProblem('conflict', `Your draft of ${name} has changed since it was shown. Review it again.`);
@@ -84,10 +90,15 @@ export class DraftsService {
     const conflict = edits.find((edit) => isInConflict(edit, stored));
     if (conflict) {
       const key = shorten(conflict.key);
-      throw new ApiProblem('conflict', `Someone else has changed ${key} in ${name} since you edited it. Merge that first.`);
+      throw new ApiProblem(
+        'conflict',
+        `Someone else has changed ${key} in ${name} since you edited it. Merge that first.`,
+      );
     }
     return {
-      edits: edits.map((edit) => unmasked({ key: edit.key, value: edit.value, secret: isSecret(edit, stored) }, stored)),
+      edits: edits.map((edit) =>
+        unmasked({ key: edit.key, value: edit.value, secret: isSecret(edit, stored) }, stored),
+      ),
       ops: removal(pathOf(author, name), node),
     };
   }
@@ -109,9 +120,11 @@ export class DraftsService {
   /** False if another tab came between. */
   private async save(path: string, node: NodeData | undefined, edits: StoredEdit[]): Promise<boolean> {
     const { client } = this.link;
-    const [acl, data] = [this.acls.of('private'), sealJson('draft', edits, this.vault, client)];
+    const [acl, data] = [this.acls.private, sealJson('draft', edits, this.vault, client)];
     if (!node) await ensurePath(client, parentPath(path), { acl, container: true });
-    const write: WriteOp = node ? { type: 'setData', path, data, version: node.stat.version } : { type: 'create', path, data, acl };
+    const write: WriteOp = node
+      ? { type: 'setData', path, data, version: node.stat.version }
+      : { type: 'create', path, data, acl };
     const ops = edits.length > 0 ? [write] : removal(path, node);
     return (await client.multi(ops).catch(ignoring('BadVersion', 'NodeExists', 'NoNode'))) !== undefined;
   }

@@ -42,9 +42,8 @@ export class AclGaps {
       secrets.length > 0 && `${SECRETS_ROOT} is open to anyone who reaches the ensemble. ${cure(SECRETS_ROOT)}`,
       readers.some(isMasked) &&
         `Subscribers that log in cannot see drains and failed checks, because the platform may not copy their digests ` +
-          `from the ACL of ${SERVICES_ROOT}. Add ${aclText(this.acls.of('private'))} to it, and restart the API.`,
-      denied.length > 0 &&
-        `The platform may not read ${listOf(denied)}. Add ${aclText(this.acls.of('private'))} to the ACL.`,
+          `from the ACL of ${SERVICES_ROOT}. Add ${aclText(this.acls.private)} to it, and restart the API.`,
+      denied.length > 0 && `The platform may not read ${listOf(denied)}. Add ${aclText(this.acls.private)} to the ACL.`,
     ].filter((warning) => warning !== false);
   }
 

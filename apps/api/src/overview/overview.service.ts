@@ -21,7 +21,7 @@ const WITHOUT_POLICY = [
     'Stop those processes.',
   "A client on a trusted network can take a reserved name, by deleting the service's znode while it has no instance " +
     'and creating its own. Give every service a credential, and start with --trusted-networks none.',
-  "Any client that may read config can forge another's acknowledgement, and so abort a canary.",
+  'Acknowledgements are open to the world, so anyone who reaches the port can forge one, and so abort a canary.',
 ];
 
 @Injectable()

@@ -34,7 +34,7 @@ export async function applyRules(client: Client, acls: Acls): Promise<void> {
     return (await client.getData(APPLIED_PATH)).data.toString();
   };
   if ((await applied()) === String(acls.version)) return;
-  await new Lock(client, UPKEEP_LOCK_PATH, { acl: acls.of('private') }).run(async () => {
+  await new Lock(client, UPKEEP_LOCK_PATH, { acl: acls.private }).run(async () => {
     for (let last = await applied(); last !== String(acls.version); last = await applied()) {
       const { version } = acls;
       await client.setData(APPLIED_PATH, UNDER_WAY);

@@ -50,13 +50,13 @@ export class Acls {
   constructor(readonly platform: Identity) {}
 
   /** For a znode that only the platform may use. */
-  of(_kind: 'private'): Acl[] {
+  get private(): Acl[] {
     return [{ perms: All, ...this.platform }];
   }
 
   /** For the znode at this path. It is the same for all znodes of one context, and of one service. */
   at(path: string): Acl[] {
-    return [...this.of('private'), ...this.othersAt(path)];
+    return [...this.private, ...this.othersAt(path)];
   }
 
   /** Fails a multi with BadVersion if the ACLs that {@link at} gives now are out of date by then. */

@@ -71,7 +71,7 @@ async function storeSettings(client: Client, acls: Acls, settings: Settings): Pr
   if (exists && data === JSON.stringify(acls.rules)) return true;
   const written = exists
     ? await client.setData(ACCESS_PATH, data, { version: acls.version }).catch(ignoring('BadVersion'))
-    : await client.create(ACCESS_PATH, data, { acl: acls.of('private') }).catch(ignoring('NodeExists'));
+    : await client.create(ACCESS_PATH, data, { acl: acls.private }).catch(ignoring('NodeExists'));
   return written !== undefined && loadRules(client, acls);
 }
 

@@ -42,7 +42,7 @@ export class Leadership implements OnApplicationBootstrap, OnModuleDestroy {
   private async campaign(): Promise<void> {
     const { signal } = this.stopping;
     const id = `${hostname()}:${this.options.dataDir}`;
-    const election = new LeaderElection(this.link.client, ELECTION_PATH, id, { acl: this.acls.of('private') });
+    const election = new LeaderElection(this.link.client, ELECTION_PATH, id, { acl: this.acls.private });
     await this.dismissPredecessor(id).catch(() => undefined);
     while (!signal.aborted) {
       try {

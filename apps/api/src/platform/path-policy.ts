@@ -46,7 +46,7 @@ export function grantsOf(rules: AccessRules): Map<string, Grant> {
  * gets it too, so that it is in force from the moment that such a tree is imported.
  */
 export async function writePolicy(client: Client, acls: Acls): Promise<boolean> {
-  const [wanted, fence, acl] = [grantsOf(acls.rules), acls.fence(), acls.of('private')];
+  const [wanted, fence, acl] = [grantsOf(acls.rules), acls.fence(), acls.private];
   const names = await client.getChildren(POLICY_PATH).catch(ignoring('NoNode'));
   const paths = (names ?? []).map((name) => childPath(POLICY_PATH, name));
   const nodes = await Promise.all(paths.map((path) => client.getData(path).catch(ignoring('NoNode'))));

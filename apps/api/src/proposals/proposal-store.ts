@@ -49,7 +49,7 @@ export class ProposalStore implements OnModuleInit, OnModuleDestroy {
 
   creation(proposal: StoredProposal): WriteOp {
     const data = sealJson('proposal', proposal, this.vault, this.link.client);
-    return { type: 'create', path: childPath(PROPOSALS_PATH, proposal.id), data, acl: this.acls.of('private') };
+    return { type: 'create', path: childPath(PROPOSALS_PATH, proposal.id), data, acl: this.acls.private };
   }
 
   removal({ id }: StoredProposal): WriteOp {

@@ -97,7 +97,7 @@ export class PersistentInstances {
   /** In a registry that others set up, whoever may use its root may use this instance. */
   private async newAcl(path: string): Promise<Acl[]> {
     const root = await aclOf(this.link.client, SERVICES_ROOT);
-    return this.acls.isOwn(root) ? this.acls.at(path) : [...this.acls.of('private'), ...root];
+    return this.acls.isOwn(root) ? this.acls.at(path) : [...this.acls.private, ...root];
   }
 }
 

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Chart, ChartQuery, TimelineEvent, TimelineQuery } from '@quorate/contract';
 import type { Caller } from '../auth/access';
-import { ApiProblem } from '../http/api-problem';
+import { asOutage } from '../database/queries';
 import type { Page } from '../http/paging';
 import { Registry } from '../services/registry';
 import { bucketsOf } from './chart';
@@ -43,17 +43,7 @@ export class TimelineService {
     });
   }
 
-  private async read<Result>(query: () => Promise<Result>): Promise<Result> {
-    try {
-      await this.recorder.catchUp();
-      return await query();
-    } catch (error) {
-      if (error instanceof ApiProblem) throw error;
-      const { message, code } = error as NodeJS.ErrnoException;
-      throw new ApiProblem(
-        'unavailable',
-        `The timeline cannot be read (${message || code}). Check the database. It catches up afterwards.`,
-      );
-    }
+  private read<Result>(query: () => Promise<Result>): Promise<Result> {
+    return this.recorder.catchUp().then(query).catch(asOutage('The timeline', 'It catches up afterwards.'));
   }
 }

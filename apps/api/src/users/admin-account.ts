@@ -47,7 +47,7 @@ export class AdminAccount {
       );
     }
     const user = newUser(ADMIN, { grants: ADMIN_GRANTS, password: await hashPassword(password) });
-    const acl = this.acls.of('private');
+    const acl = this.acls.private;
     await this.link.run(() =>
       this.link.client.create(userPath(ADMIN), JSON.stringify(user), { acl }).catch(ignoring('NodeExists')),
     );

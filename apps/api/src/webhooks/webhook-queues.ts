@@ -36,7 +36,9 @@ export class WebhookQueues implements OnModuleInit, OnModuleDestroy {
 
   async onModuleInit(): Promise<void> {
     const onChange = (): void => this.listeners.forEach((listener) => listener());
-    this.tree = await this.link.run(() => TreeCache.open(this.link.client, [WEBHOOKS_PATH, DELIVERIES_PATH], { onChange }));
+    this.tree = await this.link.run(() =>
+      TreeCache.open(this.link.client, [WEBHOOKS_PATH, DELIVERIES_PATH], { onChange }),
+    );
   }
 
   onModuleDestroy(): void {
@@ -82,11 +84,25 @@ export class WebhookQueues implements OnModuleInit, OnModuleDestroy {
   callsFor({ id, time, target: context, revision, actor, comment, summary }: AuditRecord): WriteOp[] {
     if (revision === null) return [];
     const scope = splitContext(context);
-    const release = { id, context, ...scope, revision, author: actor, comment, summary: summary ?? 'Edited on the znodes' };
+    const release = {
+      id,
+      context,
+      ...scope,
+      revision,
+      author: actor,
+      comment,
+      summary: summary ?? 'Edited on the znodes',
+    };
     const data = JSON.stringify({ type: 'config.release', timestamp: time, data: release });
-    const acl = this.acls.of('private');
+    const acl = this.acls.private;
     return this.webhooks()
       .filter(({ app }) => app === null || app === scope.app)
-      .map((webhook) => ({ type: 'create', path: childPath(queuePath(webhook.id), 'call-'), data, acl, sequential: true }));
+      .map((webhook) => ({
+        type: 'create',
+        path: childPath(queuePath(webhook.id), 'call-'),
+        data,
+        acl,
+        sequential: true,
+      }));
   }
 }

@@ -36,7 +36,7 @@ export class WebhooksService {
     const after = auditedFields(webhook);
     await this.writer.change(caller, { path: webhookPath(id), target: id }, () => ({
       ...{ action: 'webhook.create', summary: `Added a webhook to ${after.host}`, after, data },
-      ops: [{ type: 'create', path: queuePath(id), data: '', acl: this.acls.of('private') }],
+      ops: [{ type: 'create', path: queuePath(id), data: '', acl: this.acls.private }],
     }));
     return { ...this.describe(webhook), secret };
   }
@@ -45,7 +45,12 @@ export class WebhooksService {
     const webhook = (await this.stored()).find((candidate) => candidate.id === id);
     if (!webhook) throw new ApiProblem('not-found', 'There is no such webhook.');
     const before = auditedFields(webhook);
-    const edit = { action: 'webhook.delete', summary: `Removed a webhook to ${before.host}`, before, data: null } as const;
+    const edit = {
+      action: 'webhook.delete',
+      summary: `Removed a webhook to ${before.host}`,
+      before,
+      data: null,
+    } as const;
     await this.writer.change(caller, { path: webhookPath(id), target: id }, (node) => (node ? edit : null));
     await this.link.run(() => deleteTree(this.link.client, queuePath(id)));
   }

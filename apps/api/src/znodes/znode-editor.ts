@@ -129,7 +129,7 @@ export class ZnodeEditor {
     if (isWithin(path, SERVICES_ROOT)) return this.acls.at(path);
     if (parentPath(path) !== '/') return inherited;
     const perms = Permission.All & ~Permission.Admin;
-    return [...this.acls.of('private'), ...trustedIdentities(this.acls.rules).map((who) => ({ perms, ...who }))];
+    return [...this.acls.private, ...trustedIdentities(this.acls.rules).map((who) => ({ perms, ...who }))];
   }
 
   /** Parents first. */

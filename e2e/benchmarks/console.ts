@@ -1,5 +1,4 @@
 // Times the console's screens on large data, in Chromium against the built platform.
-import { stringifyConfig } from '@quorate/config-text';
 import { Quorate } from '@quorate/sdk';
 import { launchBrowser, openConsole, type ConsoleUser } from '../support/browser';
 import { startExample } from '../support/example';
@@ -14,6 +13,7 @@ const KEYS = 20_000;
 const KEYS_PER_RELEASE = 2000;
 const CHURN = 100;
 const USUAL_KEYS = 3000;
+const USUAL_TARGET_MS = 1000;
 
 interface Timing {
   step: string;
@@ -129,14 +129,7 @@ async function tour(
   await time(`${label}: open it`, open(`/config/${context}`), '[role=treeitem]', 'before');
   await user.startEditing();
   await time(`${label}: show it as YAML`, () => user.button('YAML').click(), '.cm-line', 'before');
-  const retype = () =>
-    user.typeCode(
-      'Keys as text',
-      stringifyConfig(
-        keys.map((key) => [key, 'after']),
-        'yaml',
-      ),
-    );
+  const retype = () => user.pasteCode('Keys as text', keys.map((key) => `${key}: after\n`).join(''));
   await time(`${label}: paste a change to all, into the draft`, retype, '[role=status]', 'unpublished edits');
   await user.button('Review and publish').focus();
   await time(`${label}: diff all`, press('Enter'), 'ins', 'after');
@@ -167,7 +160,9 @@ export async function run(bench: Bench): Promise<void> {
     for (const field of ['elapsedMs', 'busyMs'] as const) {
       bench.section(titles[field]);
       for (const name of new Set(timings.map(({ step }) => step))) {
-        bench.record(name, median(timings.filter(({ step }) => step === name).map((timing) => timing[field])), 'ms');
+        const values = timings.filter(({ step }) => step === name).map((timing) => timing[field]);
+        const hasTarget = field === 'elapsedMs' && /: (open it|diff all|publish all)$/.test(name);
+        bench.record(name, median(values), 'ms', hasTarget ? USUAL_TARGET_MS : undefined);
       }
     }
     await sdk.client.close();

@@ -77,11 +77,15 @@ export class ConsoleUser {
     await this.page.getByText(text).first().waitFor();
   }
 
-  /** Replaces all that is in a CodeMirror editor. */
-  async typeCode(label: string, text: string): Promise<void> {
-    await this.page.getByRole('textbox', { name: label, exact: true }).focus();
-    await this.page.keyboard.press('Control+a');
-    await this.page.keyboard.insertText(text);
+  /** Pastes over all that is in a CodeMirror editor. */
+  async pasteCode(label: string, text: string): Promise<void> {
+    const editor = this.page.getByRole('textbox', { name: label, exact: true });
+    await editor.press('Control+a');
+    await editor.evaluate((element, pasted) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData('text/plain', pasted);
+      element.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true }));
+    }, text);
   }
 
   /** The lines that a CodeMirror editor shows. */

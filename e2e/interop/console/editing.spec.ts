@@ -47,7 +47,7 @@ test('a context opens for viewing, and a click shows a whole value', async () =>
   expect(await page.getByRole('dialog').getByRole('textbox').count()).toBe(0);
   await user.button('Close').click();
   await user.button('YAML').click();
-  await user.typeCode('Keys as text', 'typed: over');
+  await user.pasteCode('Keys as text', 'typed: over');
   expect(await user.codeOf('Keys as text')).toBe('banner: |-\n  one\n  two\n');
 });
 
@@ -66,7 +66,7 @@ test('switching between the tree and the three texts changes no value (complaint
       JSON: text.replace('{', '{"JSON": 1.10,'),
       Properties: `${text}Properties=x`,
     };
-    await user.typeCode('Keys as text', added[view]);
+    await user.pasteCode('Keys as text', added[view]);
     await user.sees(`${count} unpublished edit`);
   }
   await user.button('Tree').click();
@@ -78,14 +78,14 @@ test('switching between the tree and the three texts changes no value (complaint
 test('text with a fault names its line, stays out of the draft, and is not left behind unasked', async () => {
   await openContext({ size: '1' });
   await user.button('YAML').click();
-  await user.typeCode('Keys as text', 'size: 2\nsize: 3\n');
+  await user.pasteCode('Keys as text', 'size: 2\nsize: 3\n');
   await user.sees('Not saved: line 2, column 1: Duplicate key');
   expect(await user.button('Tree').isDisabled()).toBe(true);
   await user.tab('Releases');
   await user.button('Cancel').click();
 
   // Sound text that has not been sent yet goes into the draft before the page changes.
-  await user.typeCode('Keys as text', 'size: 4\n');
+  await user.pasteCode('Keys as text', 'size: 4\n');
   await user.tab('Releases');
   await user.row('Added size').waitFor();
   await user.tab('Keys');
@@ -104,9 +104,9 @@ test('a secret is masked in the tree, the text and the diff, is revealed on requ
 
   await user.startEditing();
   await user.button('Properties').click();
-  await user.typeCode('Keys as text', `password=${SECRET_MASK}x\nsize=2`);
+  await user.pasteCode('Keys as text', `password=${SECRET_MASK}x\nsize=2`);
   await user.sees('replace its whole mask');
-  await user.typeCode('Keys as text', `password=${SECRET_MASK}\nsize=2`);
+  await user.pasteCode('Keys as text', `password=${SECRET_MASK}\nsize=2`);
   await user.sees('1 unpublished edit');
   await user.button('Review and publish').click();
   await user.publish();

@@ -64,17 +64,17 @@ test('a znode is created, edited as JSON and as hex, and deleted with all below 
   await page.getByRole('tree').getByText('edited').click();
   await user.heading('edited').waitFor();
   await user.button('Add a child').click();
-  await user.typeCode('Data', `{"id":72057594037927937,"tag":"${MARKUP}"}`);
+  await user.pasteCode('Data', `{"id":72057594037927937,"tag":"${MARKUP}"}`);
   await user.submit('Create', { Name: MARKUP });
   await user.heading(MARKUP).waitFor();
   expect(await user.codeOf("The znode's data")).toBe(`{\n  "id": 72057594037927937,\n  "tag": "${MARKUP}"\n}`);
 
   await user.button('Edit the data').click();
-  await user.typeCode('Data', '{"id":');
+  await user.pasteCode('Data', '{"id":');
   await user.button('Save').click();
   await user.sees('choose Text to save it');
   await page.getByRole('dialog').getByRole('button', { name: 'Hex' }).click();
-  await user.typeCode('Data', 'ff 00 0d 0a');
+  await user.pasteCode('Data', 'ff 00 0d 0a');
   await user.submit('Save');
   expect(await bytesAt(`/edited/${MARKUP}`)).toEqual(Buffer.from([255, 0, 13, 10]));
   await user.sees('000000  ff 00 0d 0a');

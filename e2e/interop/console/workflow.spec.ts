@@ -59,7 +59,7 @@ test('two editors: the second keeps their text, and merges three ways (complaint
   await edit(editor, 'shop');
   await editor.button('Properties').click();
   const typed = '# A note\nkept=me\nyielded=me\nmine=me\ntheirs=1\ndoc=A\\nb\\nc';
-  await editor.typeCode('Keys as text', typed);
+  await editor.pasteCode('Keys as text', typed);
   await editor.sees('4 unpublished edits');
   await editor.button('Review and publish').click();
   await editor.diffOf('mine');
@@ -181,7 +181,7 @@ test('drafts of two contexts go as one change set, which a schema refuses as a w
   await release('stock', 0, { size: '1' });
   await admin.visit('/config/cart/schema');
   await admin.button('Add a schema').click();
-  await admin.typeCode('Schema', '{"properties": {"size": {"type": "integer", "maximum": 9}}}');
+  await admin.pasteCode('Schema', '{"properties": {"size": {"type": "integer", "maximum": 9}}}');
   await admin.submit('Save');
 
   await edit(admin, 'cart', { size: '10' });
@@ -233,6 +233,8 @@ test('a file is imported after a preview, a bad one is refused with its cause, a
   await editor.button('Import').click();
   await upload(Buffer.from('a: größe', 'latin1'));
   await editor.sees('geo.yaml is not UTF-8');
+  await upload(Buffer.alloc(2 ** 21 + 1, 'a'));
+  await editor.sees('size limit of 2 MiB');
   await upload(Buffer.from('a: 1\na: 2'));
   await editor.sees(/geo\.yaml, line 2.*Duplicate key/);
   await upload(

@@ -7,7 +7,6 @@ import { links } from '../ui/links';
 import type { Column } from '../ui/RecordTable';
 import { ResourceList } from '../ui/ResourceList';
 import { EmptyState } from '../ui/states';
-import { InstanceActions } from './actions';
 import { instanceColumns } from './columns';
 
 const columns: Column<Instance>[] = Object.values(instanceColumns);
@@ -23,7 +22,7 @@ function NoInstances({ service }: { service: string }): ReactElement {
 
 export function InstanceList({ service, counts }: { service: string; counts?: InstanceCounts }): ReactElement {
   return (
-    <InstanceActions>
+    <>
       <ExpiryNote />
       <ResourceList
         resource="instances"
@@ -34,6 +33,6 @@ export function InstanceList({ service, counts }: { service: string; counts?: In
         filters={<StatusFilter counts={counts} />}
         empty={<NoInstances service={service} />}
       />
-    </InstanceActions>
+    </>
   );
 }

@@ -13,7 +13,7 @@ import { formatMoment } from '../ui/format';
 import { links, useSegments } from '../ui/links';
 import { Columns, Page, Panel } from '../ui/Page';
 import { EmptyState, Loaded } from '../ui/states';
-import { InstanceActions, PageActions } from './actions';
+import { PageActions } from './actions';
 import { nameOf, SessionLink, WeightCell } from './cells';
 
 function factsOf(instance: Instance): Parameters<typeof Facts>[0]['facts'] {
@@ -82,7 +82,6 @@ export function InstancePage(): ReactElement {
     </Card>
   );
   return (
-    <InstanceActions key={links.instance(service, id)}>
       <Page
         title={query.data ? nameOf(query.data) : id}
         trail={[
@@ -97,6 +96,5 @@ export function InstancePage(): ReactElement {
         </Typography>
         <EventList service={service} instanceId={id} />
       </Page>
-    </InstanceActions>
   );
 }

@@ -5,7 +5,6 @@ import { ExpiryNote, StatusFilter } from '../services/status';
 import { Page } from '../ui/Page';
 import type { Column } from '../ui/RecordTable';
 import { ResourceList } from '../ui/ResourceList';
-import { InstanceActions } from './actions';
 import { instanceColumns, ofMatches, serviceColumn } from './columns';
 
 const { instance, status, metadata, registered, actions } = instanceColumns;
@@ -17,7 +16,6 @@ const columns: Column<InstanceMatch>[] = [
 export function InstanceSearch(): ReactElement {
   return (
     <Page title="Instances" subtitle="Those of every service. Search by service, id, address, session or key=value.">
-      <InstanceActions>
         <ExpiryNote />
         <ResourceList
           resource="matches"
@@ -27,7 +25,6 @@ export function InstanceSearch(): ReactElement {
           filters={<StatusFilter more={{ 'not-up': 'Not up' }} />}
           empty={<NoServices />}
         />
-      </InstanceActions>
     </Page>
   );
 }

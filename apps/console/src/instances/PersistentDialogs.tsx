@@ -1,11 +1,12 @@
 import Add from '@mui/icons-material/Add';
-import { Box, Button, Checkbox, FormControlLabel, Typography } from '@mui/material';
+import { Box, Checkbox, FormControlLabel, Typography } from '@mui/material';
 import type { Instance, InstanceFields } from '@quorate/contract';
 import { useState, type ReactElement } from 'react';
 import { useNavigate } from 'react-router-dom';
 import { useMayChangeService } from '../access/identity';
 import { dataProvider } from '../api/data-provider';
 import { ChangeDialog, Field, NumberField } from '../ui/ChangeDialog';
+import { DialogButton } from '../ui/dialogs';
 import { isDots, links, NO_DOTS } from '../ui/links';
 import { nameOf } from './cells';
 import { faultOf, metadataOf, pairsOf, STATUS_KEY } from './metadata';
@@ -104,15 +105,9 @@ function AddDialog({ service: given, onClose }: { service?: string; onClose: () 
 
 /** Without a service, the form asks for one. */
 export function AddInstanceButton({ service }: { service?: string }): ReactElement | null {
-  const [isOpen, setOpen] = useState(false);
   if (!useMayChangeService(service)) return null;
   return (
-    <>
-      <Button variant="outlined" startIcon={<Add />} onClick={() => setOpen(true)}>
-        Add an instance
-      </Button>
-      {isOpen && <AddDialog service={service} onClose={() => setOpen(false)} />}
-    </>
+<DialogButton startIcon={<Add />} dialog={(onClose) => <AddDialog service={service} onClose={onClose} />}>Add an instance</DialogButton>
   );
 }
 

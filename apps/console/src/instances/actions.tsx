@@ -1,7 +1,8 @@
-import { Button, Menu, MenuItem } from '@mui/material';
+import { Menu, MenuItem } from '@mui/material';
 import type { Instance } from '@quorate/contract';
-import { createContext, use, useState, type ComponentType, type ReactElement, type ReactNode } from 'react';
+import type { ComponentType, ReactElement } from 'react';
 import { useMayChangeService } from '../access/identity';
+import { DialogButton, RowAction, useOpenDialog, type DialogOf } from '../ui/dialogs';
 import { None } from '../ui/fields';
 import { RowButton } from '../ui/RecordTable';
 import { nameOf } from './cells';
@@ -25,53 +26,44 @@ function actionsOf({ override, persistent, flavour }: Instance): Action[] {
   return actions;
 }
 
-type Opened = { instance: Instance } & ({ action: Action } | { menuAt: DOMRect });
+const dialogOf =
+  ({ Dialog }: Action, instance: Instance): DialogOf =>
+  (onClose) => <Dialog instance={instance} onClose={onClose} />;
 
-const OpenContext = createContext<(opened: Opened) => void>(() => undefined);
-
-/** Holds the menus and forms of the instances within it, so that a live update which drops a row closes none. */
-export function InstanceActions({ children }: { children: ReactNode }): ReactElement {
-  const [opened, open] = useState<Opened>();
-  const close = (): void => open(undefined);
+function MoreMenu({ instance, at, onClose }: InstanceDialogProps & { at: DOMRect }): ReactElement {
+  const open = useOpenDialog();
   return (
-    <OpenContext value={open}>
-      {children}
-      {opened && 'action' in opened && <opened.action.Dialog instance={opened.instance} onClose={close} />}
-      {opened && 'menuAt' in opened && (
-        <Menu
-          open
-          onClose={close}
-          anchorReference="anchorPosition"
-          anchorPosition={{ top: opened.menuAt.bottom + 4, left: opened.menuAt.right }}
-          transformOrigin={{ vertical: 'top', horizontal: 'right' }}
-        >
-          {actionsOf(opened.instance)
-            .slice(1)
-            .map((action) => (
-              <MenuItem key={action.label} onClick={() => open({ instance: opened.instance, action })}>
-                {action.label}
-              </MenuItem>
-            ))}
-        </Menu>
-      )}
-    </OpenContext>
+    <Menu
+      open
+      onClose={onClose}
+      anchorReference="anchorPosition"
+      anchorPosition={{ top: at.bottom + 4, left: at.right }}
+      transformOrigin={{ vertical: 'top', horizontal: 'right' }}
+    >
+      {actionsOf(instance)
+        .slice(1)
+        .map((action) => (
+          <MenuItem key={action.label} onClick={() => open(dialogOf(action, instance))}>
+            {action.label}
+          </MenuItem>
+        ))}
+    </Menu>
   );
 }
 
 export function RowActions({ instance }: { instance: Instance }): ReactElement {
-  const open = use(OpenContext);
+  const open = useOpenDialog();
   if (!useMayChangeService(instance.service)) return <None />;
   const [action] = actionsOf(instance);
   const name = nameOf(instance);
+  const showMore = (at: DOMRect): void => open((onClose) => <MoreMenu instance={instance} at={at} onClose={onClose} />);
   return (
     <>
-      <RowButton aria-label={`${action.label} ${name}`} onClick={() => open({ instance, action })}>
-        {action.label}
-      </RowButton>
+      <RowAction label={action.label} of={name} dialog={dialogOf(action, instance)} />
       <RowButton
         aria-label={`More for ${name}`}
         aria-haspopup="menu"
-        onClick={(event) => open({ instance, menuAt: event.currentTarget.getBoundingClientRect() })}
+        onClick={(event) => showMore(event.currentTarget.getBoundingClientRect())}
       >
         ···
       </RowButton>
@@ -80,11 +72,10 @@ export function RowActions({ instance }: { instance: Instance }): ReactElement {
 }
 
 export function PageActions({ instance }: { instance: Instance }): ReactElement[] {
-  const open = use(OpenContext);
   if (!useMayChangeService(instance.service)) return [];
   return actionsOf(instance).map((action, index) => (
-    <Button key={index} variant={index === 0 ? 'contained' : 'outlined'} onClick={() => open({ instance, action })}>
+    <DialogButton key={index} variant={index === 0 ? 'contained' : 'outlined'} dialog={dialogOf(action, instance)}>
       {action.label}
-    </Button>
+    </DialogButton>
   ));
 }

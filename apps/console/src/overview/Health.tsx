@@ -5,7 +5,6 @@ import { alpha, Box, Card, Typography, useTheme } from '@mui/material';
 import type { InstanceMatch, Overview } from '@quorate/contract';
 import type { ReactElement } from 'react';
 import { Link } from 'react-router-dom';
-import { InstanceActions } from '../instances/actions';
 import { instanceColumns, ofMatches, serviceColumn } from '../instances/columns';
 import { useIsCutOff } from '../live/link-context';
 import { NoServices, troubleColumns } from '../services/ServiceList';
@@ -53,7 +52,7 @@ export function Health({ overview }: { overview: Overview }): ReactElement {
       </Card>
     );
   return (
-    <InstanceActions>
+    <>
       <Card component="section" aria-label="Health">
         <Headline overview={overview} />
         {troubledServiceCount > 0 && (
@@ -85,6 +84,6 @@ export function Health({ overview }: { overview: Overview }): ReactElement {
           />
         </Panel>
       )}
-    </InstanceActions>
+    </>
   );
 }

@@ -12,6 +12,10 @@ import type { Plan } from './plans';
 import { ReviewDialog } from './ReviewDialog';
 
 async function readText(file: File): Promise<ImportRequest['files'][number]> {
+  const { LIMITS } = await import('@quorate/config-text');
+  if (file.size > LIMITS.fileBytes) {
+    throw new Error(`${file.name} is larger than the size limit of ${LIMITS.fileBytes >> 20} MiB.`);
+  }
   const bytes = await file.arrayBuffer().catch((cause: unknown) => {
     throw new Error(`${file.name} has changed or moved since you chose it. Choose it again.`, { cause });
   });

@@ -4,7 +4,7 @@ import type { ReactElement } from 'react';
 import { reads } from '../api/queries';
 import { Detail } from '../ui/fields';
 import { countOf } from '../ui/format';
-import { pairsOf, type TypedSelector } from './selector';
+import { itemsOf, pairsOf, type TypedSelector } from './selector';
 
 interface SelectorInputProps {
   context: string;
@@ -17,24 +17,24 @@ const filterOptions = createFilterOptions<string>({ limit: 50, trim: true });
 export function SelectorInput({ context, typed, onChange }: SelectorInputProps): ReactElement {
   const report = useQuery(reads.acks(context)).data;
   const instances = report?.instances ?? [];
-  const list = (field: 'ids' | 'metadata', label: string, options: string[]): ReactElement => (
-    <Autocomplete
-      multiple
-      freeSolo
-      // What was typed counts when the field is left, but not a suggestion that the pointer happens to rest on.
-      onBlur={({ target }) => {
-        const text = (target as HTMLInputElement).value?.trim();
-        if (text && !typed[field].includes(text)) onChange({ ...typed, [field]: [...typed[field], text] });
-      }}
-      clearOnBlur
-      size="small"
-      options={[...new Set(options)]}
-      filterOptions={filterOptions}
-      value={typed[field]}
-      onChange={(_, values) => onChange({ ...typed, [field]: values })}
-      renderInput={(input) => <TextField {...input} label={label} />}
-    />
-  );
+  function list(field: 'ids' | 'metadata', label: string, options: string[]): ReactElement {
+    const set = (texts: string[]): void => onChange({ ...typed, [field]: itemsOf(field, texts, [...options, ...typed[field]]) });
+    return (
+      <Autocomplete
+        multiple
+        freeSolo
+        // What was typed counts when the field is left, but not a suggestion that the pointer happens to rest on.
+        onBlur={({ target }) => target instanceof HTMLInputElement && set([...typed[field], target.value])}
+        clearOnBlur
+        size="small"
+        options={[...new Set(options)]}
+        filterOptions={filterOptions}
+        value={typed[field]}
+        onChange={(_, values) => set(values)}
+        renderInput={(input) => <TextField {...input} label={label} />}
+      />
+    );
+  }
   return (
     <div>
       <Box sx={{ display: 'grid', gap: 1.5, gridTemplateColumns: { sm: '120px repeat(2, minmax(0, 1fr))' } }}>

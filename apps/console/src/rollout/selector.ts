@@ -17,6 +17,14 @@ export function typedOf({ percent, ids = [], metadata }: CanarySelector): TypedS
   return { percent: percent ? `${percent}` : '', ids, metadata: pairsOf(metadata) };
 }
 
+const SEPARATORS = { ids: /[\s,;]+/, metadata: /[\s,;]+(?=[^\s,;=]+=)/ };
+
+/** Takes apart a list that was typed or pasted in one go. What an instance really has is never split. */
+export function itemsOf(field: keyof typeof SEPARATORS, texts: string[], known: string[]): string[] {
+  const items = texts.flatMap((text) => (known.includes(text) ? text : text.trim().split(SEPARATORS[field])));
+  return [...new Set(items.filter(Boolean))];
+}
+
 /** Throws if it is unclear which instances are meant. */
 export function selectorOf({ percent, ids, metadata }: TypedSelector): CanarySelector {
   const pairs = new Map<string, string>();
@@ -33,7 +41,7 @@ export function selectorOf({ percent, ids, metadata }: TypedSelector): CanarySel
   }
   return {
     ...(percent !== '' && { percent: Number(percent) }),
-    ...(ids.length > 0 && { ids: ids.map((id) => id.trim()) }),
+    ...(ids.length > 0 && { ids }),
     ...(pairs.size > 0 && { metadata: Object.fromEntries(pairs) }),
   };
 }

@@ -16,8 +16,8 @@ export default defineConfig({
     rolldownOptions: {
       // dotenv also loads files with Node's modules, but the console only has it parse text.
       onLog: (level, log, report) => /externalized.*dotenv/.test(log.message) || report(level, log),
-      // So that taking one function from the contract brings neither its schemas nor zod.
-      treeshake: { moduleSideEffects: [{ test: /libs\/contract\//, sideEffects: false }] },
+      // So that taking one value from these brings neither zod nor the parsers.
+      treeshake: { moduleSideEffects: [{ test: /libs\/(contract|config-text)\//, sideEffects: false }] },
       // Without the tag, the libraries of lazily loaded screens would join this chunk too.
       output: { codeSplitting: { groups: [{ name: 'libraries', test: /node_modules.*js$/, tags: ['$initial'] }] } },
     },

@@ -75,7 +75,7 @@ function Differences({
             onChange={(isOn) => setTicked(new Set(isOn ? allKeys : []))}
           />
         )}
-        <Muted style={{ flex: 1 }}>
+        <Muted style={{ flex: '1 1 auto' }}>
           {countOf(differences.length, 'key differs', 'keys differ')}, and {countOf(sameCount, 'is', 'are')} the same
         </Muted>
         {mayPromote && (

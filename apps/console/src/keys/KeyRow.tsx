@@ -54,6 +54,7 @@ export const RowFrame = styled('div')(({ theme: { palette } }) => ({
     cursor: 'pointer',
     borderBottom: `1px solid ${alpha(palette.divider, 0.5)}`,
     '& > span': { display: 'flex', alignItems: 'center', gap: 6, minWidth: 0, whiteSpace: 'nowrap' },
+    '& > span > span': { flex: 'none' },
     '& code': { overflow: 'hidden', textOverflow: 'ellipsis', whiteSpace: 'pre' },
     '&[data-changed]': {
       background: alpha(palette.warning.light, 0.06),

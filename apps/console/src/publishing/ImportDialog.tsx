@@ -1,5 +1,6 @@
 import UploadFileOutlined from '@mui/icons-material/UploadFileOutlined';
 import { Alert, Button, TextField, Typography } from '@mui/material';
+import { LIMITS } from '@quorate/config-text';
 import type { ImportRequest } from '@quorate/contract';
 import { useMutation } from '@tanstack/react-query';
 import { useState, type ReactElement } from 'react';
@@ -12,7 +13,6 @@ import type { Plan } from './plans';
 import { ReviewDialog } from './ReviewDialog';
 
 async function readText(file: File): Promise<ImportRequest['files'][number]> {
-  const { LIMITS } = await import('@quorate/config-text');
   if (file.size > LIMITS.fileBytes) {
     throw new Error(`${file.name} is larger than the size limit of ${LIMITS.fileBytes >> 20} MiB.`);
   }

@@ -82,19 +82,19 @@ export function InstancePage(): ReactElement {
     </Card>
   );
   return (
-      <Page
-        title={query.data ? nameOf(query.data) : id}
-        trail={[
-          { label: 'Services', to: '/services' },
-          { label: service, to: links.service(service) },
-        ]}
-        actions={query.data && <PageActions instance={query.data} />}
-      >
-        <Loaded query={query}>{(instance) => (instance ? <Details instance={instance} /> : gone)}</Loaded>
-        <Typography variant="h2" sx={{ mb: -1 }}>
-          Events
-        </Typography>
-        <EventList service={service} instanceId={id} />
-      </Page>
+    <Page
+      title={query.data ? nameOf(query.data) : id}
+      trail={[
+        { label: 'Services', to: '/services' },
+        { label: service, to: links.service(service) },
+      ]}
+      actions={query.data && <PageActions instance={query.data} />}
+    >
+      <Loaded query={query}>{(instance) => (instance ? <Details instance={instance} /> : gone)}</Loaded>
+      <Typography variant="h2" sx={{ mb: -1 }}>
+        Events
+      </Typography>
+      <EventList service={service} instanceId={id} />
+    </Page>
   );
 }

@@ -16,15 +16,15 @@ const columns: Column<InstanceMatch>[] = [
 export function InstanceSearch(): ReactElement {
   return (
     <Page title="Instances" subtitle="Those of every service. Search by service, id, address, session or key=value.">
-        <ExpiryNote />
-        <ResourceList
-          resource="matches"
-          noun="instances"
-          columns={columns}
-          sort={{ field: 'status', order: 'ASC' }}
-          filters={<StatusFilter more={{ 'not-up': 'Not up' }} />}
-          empty={<NoServices />}
-        />
+      <ExpiryNote />
+      <ResourceList
+        resource="matches"
+        noun="instances"
+        columns={columns}
+        sort={{ field: 'status', order: 'ASC' }}
+        filters={<StatusFilter more={{ 'not-up': 'Not up' }} />}
+        empty={<NoServices />}
+      />
     </Page>
   );
 }

@@ -107,7 +107,9 @@ function AddDialog({ service: given, onClose }: { service?: string; onClose: () 
 export function AddInstanceButton({ service }: { service?: string }): ReactElement | null {
   if (!useMayChangeService(service)) return null;
   return (
-<DialogButton startIcon={<Add />} dialog={(onClose) => <AddDialog service={service} onClose={onClose} />}>Add an instance</DialogButton>
+    <DialogButton startIcon={<Add />} dialog={(onClose) => <AddDialog service={service} onClose={onClose} />}>
+      Add an instance
+    </DialogButton>
   );
 }
 

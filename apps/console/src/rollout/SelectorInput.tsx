@@ -18,7 +18,8 @@ export function SelectorInput({ context, typed, onChange }: SelectorInputProps):
   const report = useQuery(reads.acks(context)).data;
   const instances = report?.instances ?? [];
   function list(field: 'ids' | 'metadata', label: string, options: string[]): ReactElement {
-    const set = (texts: string[]): void => onChange({ ...typed, [field]: itemsOf(field, texts, [...options, ...typed[field]]) });
+    const set = (texts: string[]): void =>
+      onChange({ ...typed, [field]: itemsOf(field, texts, [...options, ...typed[field]]) });
     return (
       <Autocomplete
         multiple

@@ -7,7 +7,11 @@ test('a selector comes back from the form as it was', () => {
 
 test.each([
   ['ids', [' one, two\nthree ', 'one', 'a, b'], ['one', 'two', 'three', 'a, b']],
-  ['metadata', ['zone=a, version=2 rack=7', 'tags=x,y', 'team = a b'], ['zone=a', 'version=2', 'rack=7', 'tags=x,y', 'team = a b']],
+  [
+    'metadata',
+    ['zone=a, version=2 rack=7', 'tags=x,y', 'team = a b'],
+    ['zone=a', 'version=2', 'rack=7', 'tags=x,y', 'team = a b'],
+  ],
 ])('a pasted list of %s is taken apart', (field, texts, items) => {
   expect(itemsOf(field, texts, ['a, b'])).toEqual(items);
 });

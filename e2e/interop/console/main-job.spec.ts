@@ -102,6 +102,19 @@ test.each([
   await user.close();
 });
 
+test('on Apache ZooKeeper with its default four-letter words, the pages say which to allow', async () => {
+  const { connectString } = await keep(startZooKeeper({ '4lw.commands.whitelist': 'srvr' }));
+  const user = await openConsole(browser, await keep(startPlatform({ connect: connectString })));
+  await user.signIn();
+  await user.go('Sessions');
+  await user.sees(/\bcons\b.*4lw\.commands\.whitelist/);
+  await user.go('Ensemble');
+  await user.sees(/\bmntr\b/);
+  await user.visit('/access/exposure');
+  await user.page.getByRole('note').first().waitFor();
+  await user.close();
+});
+
 test('the job goes on while the leader is killed, and the Ensemble page shows the new one', async () => {
   const ensemble = await keep(startEnsemble({ voters: 3 }));
   const { user, instances } = await setUp(ensemble.connectString);

@@ -7,11 +7,27 @@ import type { Address, Listener, Network, Socket, SocketHandler, TlsOptions } fr
 const ACCEPT_BACKLOG = 4096;
 /** How long a peer that has stopped reading can keep an ended socket open. */
 const LINGER_MS = 5000;
+/** No limit on connections counts ended sockets, so past this many the oldest is closed at once. */
+const MAX_LINGERING = 256;
 const TLS_HANDSHAKE_MS = 10_000;
 const NO_DESCRIPTOR = -1;
 
 /** Every plain socket reads into this buffer, which is why a chunk is valid only while it is being handled. */
 const readBuffer = Buffer.allocUnsafeSlow(256 << 10);
+
+const lingering = new Set<net.Socket>();
+
+function linger(socket: net.Socket): void {
+  if (socket.destroyed || lingering.has(socket)) return;
+  const timer = setTimeout(() => socket.destroy(), LINGER_MS).unref();
+  socket.once('close', () => {
+    clearTimeout(timer);
+    lingering.delete(socket);
+  });
+  if (lingering.add(socket).size <= MAX_LINGERING) return;
+  const [oldest] = lingering;
+  lingering.delete(oldest.destroy());
+}
 
 class NodeSocket implements Socket {
   handler: SocketHandler | null = null;
@@ -65,8 +81,7 @@ class NodeSocket implements Socket {
   end(): void {
     this.handler = null;
     // Reading goes on, because closing over unread input resets the connection and can discard the last reply.
-    this.socket.resume().end().unref();
-    this.socket.setTimeout(LINGER_MS, () => this.socket.destroy());
+    linger(this.socket.resume().end().unref());
   }
 
   destroy(): void {

@@ -20,6 +20,11 @@ export class FrameDecoder {
 
   constructor(public maxFrameBytes: number) {}
 
+  /** Of a frame that is not whole yet. */
+  get heldBytes(): number {
+    return this.partial.length;
+  }
+
   /** Call {@link next} until it returns null before feeding the next chunk. */
   feed(chunk: Buffer): void {
     this.chunk = memoryOf(chunk);

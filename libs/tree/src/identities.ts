@@ -8,7 +8,7 @@ const MAX_EXPANDED_BYTES = 1 << 20;
 type Network = [address: ipaddr.IPv4 | ipaddr.IPv6, bits: number];
 
 function parseNetwork(id: string): Network | null {
-  const [, written = '', bits] = /^([^/]+)(?:\/(\d{1,3}))?$/.exec(id) ?? [];
+  const [, written = '', bits] = /^([^/]{1,100})(?:\/(\d{1,3}))?$/.exec(id) ?? [];
   // To ZooKeeper a leading zero means nothing, where ipaddr.js would take it for octal.
   const host = written.replace(/(?<=^|\.)0+(?=\d)/g, '');
   if (!ipaddr.IPv4.isValidFourPartDecimal(host) && !ipaddr.IPv6.isValid(host)) return null;

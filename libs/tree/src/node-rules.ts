@@ -20,6 +20,8 @@ import { TxnType } from './transactions';
 import { readRequestedAcl, type WriteRequest } from './write-request';
 
 const MAX_TTL_MS = 2 ** 40 - 1;
+/** Recursive watches, quotas and the policy look at every ancestor of a znode that changes. */
+const MAX_DEPTH = 1000;
 const SEQUENCE_DIGITS = 10;
 const SUSPECTS = Span.of(SUSPECTS_PATH);
 const BUILT_IN = BUILT_IN_PATHS.map((path) => Span.of(path));
@@ -104,7 +106,7 @@ export class NodeRules {
     // Past the last number, a name would repeat or sort before its elders, and so break a lock.
     if (sequential && parent.creations === MAX_CREATIONS) return ErrorCode.BadArguments;
     const path = sequential ? this.withSequence(request.path, parent.creations) : request.path;
-    if (!valid && !isValidPath(path)) return ErrorCode.BadArguments;
+    if ((!valid && !isValidPath(path)) || isTooDeep(path)) return ErrorCode.BadArguments;
     if (sequential && !this.permits(caller, Permission.Create, parent, path)) return ErrorCode.NoAuth;
     const node = this.pending.get(path);
     if (node.exists) return ErrorCode.NodeExists;
@@ -215,6 +217,11 @@ export class NodeRules {
 function hasNoParent(path: Span): boolean {
   const key = path.key();
   return !key.includes('/') || key.includes('\0');
+}
+
+/** Each level takes two bytes at least, so a usual path is not even looked at. */
+function isTooDeep(path: Span): boolean {
+  return path.length > 2 * MAX_DEPTH && path.key().split('/').length > MAX_DEPTH + 1;
 }
 
 function isSequential(mode: CreateMode): boolean {

@@ -93,9 +93,8 @@ export class Reads {
         });
         return ErrorCode.Ok;
       case Op.AddWatch:
-        addWatch(this.watches, client, body);
         out.int(ErrorCode.Ok);
-        return ErrorCode.Ok;
+        return addWatch(this.watches, client, body);
       case Op.CheckWatches:
       case Op.RemoveWatches:
         return checkWatches(this.watches, client, body, op === Op.RemoveWatches);
@@ -124,7 +123,8 @@ export class Reads {
     if (!this.tree.policy.permits(client.identities, needed, acl, path)) return ErrorCode.NoAuth;
 
     const ofChildren = op === Op.GetChildren || op === Op.GetChildren2;
-    if (watch) this.watches.add(client, ofChildren ? WatchKind.Children : WatchKind.Data, path.key());
+    const kind = ofChildren ? WatchKind.Children : WatchKind.Data;
+    if (watch && !this.watches.add(client, kind, path.key())) return ErrorCode.QuotaExceeded;
     if (op === Op.GetData) {
       record.writeData(out);
     } else if (ofChildren) {
@@ -146,7 +146,7 @@ export class Reads {
   private readMissingNode(op: Op, path: Span, watch: boolean, client: ReadClient, out: Writer): ErrorCode {
     if (op === Op.Exists) {
       if (path.subarray().includes(NUL)) return ErrorCode.BadArguments;
-      if (watch) this.watches.add(client, WatchKind.Data, path.key());
+      if (watch && !this.watches.add(client, WatchKind.Data, path.key())) return ErrorCode.QuotaExceeded;
     }
     const data = op === Op.GetData ? this.virtualNodes(path, client) : ErrorCode.NoNode;
     if (typeof data === 'number') return data;

@@ -26,11 +26,12 @@ const UNKNOWN_ZXID = -1;
 
 const path = new Span();
 
-export function addWatch(watches: Watches, watcher: Watcher, body: Reader): void {
+export function addWatch(watches: Watches, watcher: Watcher, body: Reader): ErrorCode {
   const key = body.span(path).key();
   const mode = body.int();
   if (mode !== AddWatchMode.Persistent && mode !== AddWatchMode.Recursive) throw new DecodeError('unknown watch mode');
-  watches.add(watcher, mode === AddWatchMode.Recursive ? WatchKind.Recursive : WatchKind.Persistent, key);
+  const kind = mode === AddWatchMode.Recursive ? WatchKind.Recursive : WatchKind.Persistent;
+  return watches.add(watcher, kind, key) ? ErrorCode.Ok : ErrorCode.QuotaExceeded;
 }
 
 export function checkWatches(watches: Watches, watcher: Watcher, body: Reader, remove: boolean): ErrorCode {
@@ -56,7 +57,7 @@ export function restoreWatches(tree: DataTree, watches: Watches, watcher: Watche
     const node = tree.nodes.find(path);
     const record = node === NO_NODE ? null : tree.nodes.record(node);
     const missed = record === null ? ifMissing : since === null || record.longStat(since) > seenZxid ? ifChanged : null;
-    if (missed === null) watches.add(watcher, kind, path.key());
+    if (missed === null) watches.add(watcher, kind, path.key(), true);
     else if (record === null || tree.policy.permits(watcher.identities, Permission.Read, tree.aclOf(record), path)) {
       watcher.newEvents++;
       writeEvent(watcher.output(), missed, path, UNKNOWN_ZXID);
@@ -67,6 +68,6 @@ export function restoreWatches(tree: DataTree, watches: Watches, watcher: Watche
   forEachPath(() => restore(WatchKind.Data, null, EventType.NodeCreated, null));
   forEachPath(() => restore(WatchKind.Children, EventType.NodeDeleted, EventType.NodeChildrenChanged, StatAt.Pzxid));
   if (!all) return;
-  forEachPath(() => watches.add(watcher, WatchKind.Persistent, path.key()));
-  forEachPath(() => watches.add(watcher, WatchKind.Recursive, path.key()));
+  forEachPath(() => watches.add(watcher, WatchKind.Persistent, path.key(), true));
+  forEachPath(() => watches.add(watcher, WatchKind.Recursive, path.key(), true));
 }

@@ -22,8 +22,11 @@ export interface Watcher {
   readonly identities: Identities;
   /** Where frames for the client go. */
   output(): Writer;
-  /** Owned by {@link Watches}: the paths watched, by kind, and the last event sent. */
+  /** It has its share of watches. A client never learns that `restoring` one has failed, unless its connection ends. */
+  onWatchRefused(restoring: boolean): void;
+  /** Owned by {@link Watches}: the paths watched, by kind, what they weigh, and the last event sent. */
   readonly watched: (Set<string> | undefined)[];
+  watchLoad: number;
   lastEvent: number;
   /** The events written to its output, for it to count and reset. */
   newEvents: number;
@@ -33,6 +36,9 @@ export function writeEvent(out: Writer, type: EventType, path: Span, zxid: numbe
   const frame = out.beginFrame();
   out.int(Xid.WatchEvent).long(zxid).int(ErrorCode.Ok).int(type).int(STATE_CONNECTED).span(path).endFrame(frame);
 }
+
+/** A watch counts once more for each 256 bytes of its path, so that a limit on their number bounds their memory. */
+const weightOf = (key: string): number => 1 + (key.length >> 8);
 
 /** The watches of this member's connections. Paths are {@link Span.key} strings. */
 export class Watches implements ChangeListener {
@@ -44,14 +50,24 @@ export class Watches implements ChangeListener {
   private readonly event = new Writer();
   private eventNumber = 0;
 
-  add(watcher: Watcher, kind: WatchKind, key: string): void {
+  constructor(private room: number) {}
+
+  /** Refuses a watcher that would hold more than is left free, so that a greedy one leaves room for the others. */
+  add(watcher: Watcher, kind: WatchKind, key: string, restoring = false): boolean {
     const watched = (watcher.watched[kind] ??= new Set());
-    if (watched.has(key)) return;
+    if (watched.has(key)) return true;
+    const weight = weightOf(key);
+    if (watcher.watchLoad + weight > this.room - weight) {
+      watcher.onWatchRefused(restoring);
+      return false;
+    }
     watched.add(key);
+    this.charge(watcher, weight);
     this.count++;
     const watchers = this.tables[kind].get(key);
     if (watchers === undefined) this.tables[kind].set(key, new Set([watcher]));
     else watchers.add(watcher);
+    return true;
   }
 
   table(kind: WatchKind): ReadonlyMap<string, ReadonlySet<Watcher>> {
@@ -64,6 +80,7 @@ export class Watches implements ChangeListener {
 
   remove(watcher: Watcher, kind: WatchKind, key: string): void {
     if (watcher.watched[kind]?.delete(key) !== true) return;
+    this.charge(watcher, -weightOf(key));
     this.count--;
     const watchers = this.tables[kind].get(key)!;
     watchers.delete(watcher);
@@ -90,6 +107,11 @@ export class Watches implements ChangeListener {
     }
   }
 
+  private charge(watcher: Watcher, weight: number): void {
+    watcher.watchLoad += weight;
+    this.room -= weight;
+  }
+
   private fire(kind: WatchKind, key: string, type: EventType, path: Span, acl: AclList, zxid: number): void {
     const watchers = this.tables[kind].get(key);
     if (watchers === undefined) return;
@@ -101,7 +123,10 @@ export class Watches implements ChangeListener {
     const { event } = this;
     if (event.length === 0) writeEvent(event, type, path, zxid);
     for (const watcher of watchers) {
-      if (oneShot) watcher.watched[kind]!.delete(key);
+      if (oneShot) {
+        watcher.watched[kind]!.delete(key);
+        this.charge(watcher, -weightOf(key));
+      }
       // A connection gets one frame per event, however many of its watches match.
       if (watcher.lastEvent === this.eventNumber) continue;
       if (!this.policy.permits(watcher.identities, Permission.Read, acl, path)) continue;

@@ -1,5 +1,5 @@
 import { type Clock, formatAddress, type Host, type Random, type Socket, type SocketHandler } from '@quorate/host';
-import { type ConnectRequest, type Reader, SESSION_PASSWORD_BYTES, Writer } from '@quorate/protocol';
+import { type ConnectRequest, ErrorCode, type Reader, SESSION_PASSWORD_BYTES, Writer } from '@quorate/protocol';
 import {
   applyTransaction,
   connectionOf,
@@ -19,10 +19,11 @@ import { randomId } from '../random-id';
 import type { ReplicatedState, TreeUser } from '../replicated-state';
 import type { Submitter } from '../requests';
 import { Connection } from './connection';
+import { GREETING_TIMEOUT_MS } from './limits';
 import { OutputPool } from './output-pool';
+import { Ration } from './ration';
 import { Traffic } from './traffic';
 
-export const GREETING_TIMEOUT_MS = 10_000;
 /** Long enough that an election, or a start among running peers, does not count as a lost quorum. */
 const READ_ONLY_AFTER_MS = 2000;
 const MAX_WARNINGS_PER_TICK = 2;
@@ -49,7 +50,8 @@ export class Clients implements TreeUser, SessionListener {
   readonly connections = new Map<number, Connection>();
   /** Heard from or answered since the leader was last told. */
   readonly active = new Set<Connection>();
-  readonly watches = new Watches();
+  readonly watches: Watches;
+  readonly ration: Ration;
   readonly outputs = new OutputPool();
   readonly traffic = new Traffic();
 
@@ -73,6 +75,8 @@ export class Clients implements TreeUser, SessionListener {
   ) {
     this.clock = host.clock;
     this.random = host.random;
+    this.watches = new Watches(settings.maxWatches);
+    this.ration = new Ration(host.clock);
     this.startedMs = host.clock.monotonicMs();
     state.user = this;
     this.onTreeReplaced();
@@ -161,8 +165,10 @@ export class Clients implements TreeUser, SessionListener {
   tick(): void {
     const nowMs = this.clock.monotonicMs();
     const { isReadOnly } = this;
+    let bufferedBytes = 0;
     this.warnings = 0;
     for (const connection of this.connections.values()) {
+      bufferedBytes += connection.bufferedBytes;
       if (connection.readOnly) {
         if (nowMs - connection.lastHeardMs > connection.timeoutMs) connection.close();
         continue;
@@ -173,6 +179,7 @@ export class Clients implements TreeUser, SessionListener {
         : nowMs - this.leaseEndMs > Math.max(connection.timeoutMs / 3 - LEASE_MS - TICK_MS, 0);
       if (overdue || (isReadOnly && !connection.isGreeting)) connection.close();
     }
+    if (bufferedBytes > this.settings.maxBufferedBytes) this.shed(bufferedBytes - this.settings.maxBufferedBytes);
   }
 
   apply(zxid: number, txn: Reader): void {
@@ -233,6 +240,16 @@ export class Clients implements TreeUser, SessionListener {
     this.warn(`Closed the connection from ${formatAddress(socket.remote)}: ${reason}.`);
   }
 
+  onSessionRefused(connection: Connection, error: ErrorCode): void {
+    const full = 'the ensemble has all the sessions that it may. To allow more, raise maxSessions on every member';
+    const ahead = 'it has seen a later state than this ensemble has';
+    this.onBadClient(connection, error === ErrorCode.QuotaExceeded ? full : ahead);
+  }
+
+  onWatchRefused({ socket }: Connection): void {
+    this.warn(`Refused a watch of ${formatAddress(socket.remote)}: it has its share. To allow more, raise maxWatches.`);
+  }
+
   onClosed(connection: Connection): void {
     const { host } = connection.socket.remote;
     const count = this.countByAddress.get(host) ?? 1;
@@ -248,6 +265,16 @@ export class Clients implements TreeUser, SessionListener {
     for (const connection of this.connections.values()) {
       connection.close();
       connection.flush();
+    }
+  }
+
+  /** Frees memory at the cost of the connections that hold the most. Their sessions live on. */
+  private shed(excessBytes: number): void {
+    const holders = Array.from(this.connections.values(), (one) => [one, one.bufferedBytes] as const);
+    for (const [connection, bytes] of holders.sort((a, b) => b[1] - a[1])) {
+      this.onBadClient(connection, `it holds ${bytes} bytes, and all connections together exceed maxBufferedBytes`);
+      connection.destroy();
+      if ((excessBytes -= bytes) <= 0) return;
     }
   }
 

@@ -16,16 +16,11 @@ import type { Flushable } from '../event-loop';
 import { WordReply } from '../monitoring/word-reply';
 import { Authentication } from './authentication';
 import type { Clients } from './clients';
+import { BUSY_OUTPUT_BYTES, MAX_HANDSHAKE_BYTES, MAX_OUTPUT_BYTES } from './limits';
+import { isRationed } from './ration';
 import { RequestQueue } from './request-queue';
 import { ConnectionTraffic } from './traffic';
 
-/** Past these, the socket is not read. */
-const MAX_QUEUED_REQUESTS = 2048;
-const MAX_QUEUED_BYTES = 2 << 20;
-/** Past this, reads wait until the client has taken its replies. */
-const BUSY_OUTPUT_BYTES = 256 << 10;
-/** Events cannot wait, so past this the client is dropped rather than left to miss one. */
-const MAX_OUTPUT_BYTES = 128 << 20;
 const WORD_BYTES = 4;
 /** The share of a timeout that may be a whole one on the leader's clock. */
 const ALMOST_ALL = 0.98;
@@ -40,6 +35,9 @@ enum Phase {
   Closed,
 }
 
+/** Writes need the identity that an auth request before them adds, and must not force a rationed read out. */
+const holdsBackWrites = (op: Op): boolean => op === Op.Auth || op === Op.Sasl || isRationed(op);
+
 /**
  * One client's socket. Replies keep the order of the requests. Writes go to the leader at once, even from behind a
  * read, and each read is answered between the writes around it.
@@ -48,6 +46,7 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
   sessionKey = 0;
   timeoutMs = 0;
   readonly watched: (Set<string> | undefined)[] = [];
+  watchLoad = 0;
   lastEvent = 0;
   newEvents = 0;
   lastHeardMs: number;
@@ -66,7 +65,7 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
   private wordReply: WordReply | null = null;
   private handshake: ConnectRequest | null = null;
   private attachSubmitted = false;
-  private readonly decoder: FrameDecoder;
+  private readonly decoder = new FrameDecoder(MAX_HANDSHAKE_BYTES);
   private out: Writer | null = null;
   private deferred = false;
   private paused = false;
@@ -77,7 +76,6 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
     private readonly clients: Clients,
   ) {
     this.authentication = new Authentication(socket, clients.settings, clients.random, clients.tree.policy);
-    this.decoder = new FrameDecoder(clients.settings.maxFrameBytes);
     this.traffic = new ConnectionTraffic(clients.traffic);
     this.lastHeardMs = clients.clock.monotonicMs();
     this.connectedAt = clients.clock.wallMs();
@@ -89,6 +87,10 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
 
   get isGreeting(): boolean {
     return this.phase === Phase.Greeting;
+  }
+
+  get bufferedBytes(): number {
+    return this.decoder.heldBytes + this.queue.bytes + this.outputBytes;
   }
 
   onData(chunk: Buffer): void {
@@ -164,6 +166,11 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
     this.replyToHandshake(this.timeoutMs, id, password);
   }
 
+  onWatchRefused(restoring: boolean): void {
+    this.clients.onWatchRefused(this);
+    if (restoring) this.close();
+  }
+
   close(): void {
     if (this.phase >= Phase.Closing) return;
     this.phase = Phase.Closing;
@@ -220,9 +227,10 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
   private answersWord(chunk: Buffer): boolean {
     const missing = WORD_BYTES - this.firstBytes.length;
     this.firstBytes += chunk.toString('latin1', 0, missing);
-    const lockedOut = this.clients.settings.lockOut && !this.authentication.admitted;
-    const command = lockedOut ? null : this.clients.commandFor(this.firstBytes);
+    const command = this.clients.commandFor(this.firstBytes);
     if (command === null) return false;
+    const lockedOut = this.clients.settings.lockOut && !this.authentication.admitted;
+    if (lockedOut) throw new DecodeError('the lock-out admits no four-letter word from that address');
     this.traffic.onRequests(1, -1, null, this.lastHeardMs);
     this.wordReply = new WordReply(command, this, this.clients);
     this.wordReply.onData(chunk.subarray(missing));
@@ -230,7 +238,8 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
   }
 
   private greet(handshake: ConnectRequest, leased: boolean): void {
-    const { minSessionTimeoutMs, maxSessionTimeoutMs } = this.clients.settings;
+    const { minSessionTimeoutMs, maxSessionTimeoutMs, maxFrameBytes } = this.clients.settings;
+    this.decoder.maxFrameBytes = maxFrameBytes;
     this.handshake = handshake;
     this.timeoutMs = Math.min(Math.max(handshake.timeoutMs, minSessionTimeoutMs), maxSessionTimeoutMs);
     this.phase = Phase.Attaching;
@@ -248,7 +257,8 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
   }
 
   private canAnswer(op: Op): boolean {
-    return this.phase === Phase.Open && this.isLocal(op) && this.outputBytes < BUSY_OUTPUT_BYTES;
+    const ready = this.phase === Phase.Open && this.isLocal(op) && this.outputBytes < BUSY_OUTPUT_BYTES;
+    return ready && (!isRationed(op) || this.clients.ration.admits(this));
   }
 
   /** Answers the reads at the head of the queue, and submits the writes anywhere in it. */
@@ -270,8 +280,7 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
     }
     // A read that is held at the head holds the writes too, since applying one would force it out.
     if (this.phase !== Phase.Open || queue.count === 0 || this.isLocal(queue.firstOp)) return;
-    // The writes after an auth request need the identity that it adds.
-    for (let op = queue.unsubmittedOp; op !== null && op !== Op.Auth && op !== Op.Sasl; op = queue.unsubmittedOp) {
+    for (let op = queue.unsubmittedOp; op !== null && !holdsBackWrites(op); op = queue.unsubmittedOp) {
       const body = queue.advance();
       if (isWrite(op)) submitter.write(this.id, this.identities, op, body);
     }
@@ -284,6 +293,7 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
     if (!this.authentication.admitted) return this.replyAndClose(xid, 0, ErrorCode.SessionClosedRequireAuth);
     const { tree, reads } = this.clients;
     if (op === Op.Ping) return this.reply(xid, tree.zxid, ErrorCode.Ok);
+    if (isRationed(op)) return this.clients.ration.answer(xid, op, request, this, reads);
     if (reads.answer(xid, op, request, this)) return;
     if (op === Op.CloseSession)
       this.replyAndClose(xid, tree.zxid, this.sessionKey ? ErrorCode.NotReadOnly : ErrorCode.Ok);
@@ -326,7 +336,7 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
   /** A timeout of 0 tells a client that its session is gone for good, so it is sent for nothing else. */
   private onAttachRefused(error: ErrorCode): void {
     if (error === ErrorCode.SessionExpired) this.replyToHandshake(0, 0n, Buffer.alloc(SESSION_PASSWORD_BYTES));
-    else this.clients.onBadClient(this, 'it has seen a later state than this ensemble has');
+    else this.clients.onSessionRefused(this, error);
     this.close();
   }
 
@@ -356,10 +366,9 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
   }
 
   private regulate(): void {
-    const full = this.queue.count > MAX_QUEUED_REQUESTS || this.queue.bytes > MAX_QUEUED_BYTES;
-    if (full === this.paused) return;
-    this.paused = full;
-    if (full) this.socket.pause();
+    if (this.queue.isFull === this.paused) return;
+    this.paused = !this.paused;
+    if (this.paused) this.socket.pause();
     else this.socket.resume();
   }
 

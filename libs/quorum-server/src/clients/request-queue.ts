@@ -1,4 +1,5 @@
 import { copyBytes, type Op, Reader, Writer } from '@quorate/protocol';
+import { MAX_QUEUED_BYTES, MAX_QUEUED_REQUESTS } from './limits';
 
 const KEPT_BUFFER_BYTES = 64 << 10;
 const OP_AT = 8;
@@ -17,6 +18,10 @@ export class RequestQueue {
 
   get bytes(): number {
     return this.frames.length - this.head;
+  }
+
+  get isFull(): boolean {
+    return this.count > MAX_QUEUED_REQUESTS || this.bytes > MAX_QUEUED_BYTES;
   }
 
   /** Takes a frame that holds at least an xid and an opcode. */

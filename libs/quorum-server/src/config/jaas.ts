@@ -1,12 +1,10 @@
 import { StartupError } from '../startup-error';
-import { readText } from './properties';
 
 const TOKEN = /\s+|\/\/.*|\/\*[^]*?\*\/|(?<=^[ \t]*)#.*|"((?:[^"\\\r\n]|\\.)*)"|([{};=])|([^\s{};="]+)|([^])/gm;
 const SECTIONS = /^(w\{(ww(w=w)*;)*\};)*/;
 
 /** The users of a JAAS file's section for the server: each `user_<name>="password"` option of its DigestLoginModule. */
-export async function readJaasUsers(path: string, section: string): Promise<Record<string, string>> {
-  const text = await readText(path, 'Correct java.security.auth.login.config.');
+export function parseJaasUsers(path: string, text: string, section: string): Record<string, string> {
   const refusal = (offset: number, problem: string): StartupError =>
     new StartupError(`${path}, line ${text.slice(0, offset).split(/\r\n?|\n/).length}: ${problem}`);
   const values: string[] = [];
@@ -37,7 +35,7 @@ export async function readJaasUsers(path: string, section: string): Promise<Reco
       );
     }
     for (const { index } of block.matchAll(/w=w/g)) {
-      const [name, , password] = values.slice(start + index);
+      const [name, , password] = values.slice(start + index, start + index + 3);
       if (name.startsWith('user_')) users.push([name.slice('user_'.length), password]);
     }
   }

@@ -78,7 +78,8 @@ export function memberListProblem(members: readonly MemberAddress[]): string | u
     `the id ${id}`,
     ...[quorumPort, electionPort, clientPort].flatMap((port) => (port ? formatAddress({ host, port }) : [])),
   ]);
-  const repeated = claims.find((claim, at) => claims.indexOf(claim) !== at);
+  const unseen = new Set(claims);
+  const repeated = claims.find((claim) => !unseen.delete(claim));
   if (repeated !== undefined) return `The member list has ${repeated} twice. Give each member its own id and ports.`;
   if (members.every(({ observer }) => observer === true)) return 'No member votes. Make at least one a participant.';
   return undefined;

@@ -1,5 +1,6 @@
 import type { TlsOptions } from '@quorate/host';
 import { DEFAULT_MAX_FRAME_BYTES, type Identity, MAX_ZXID_COUNTER } from '@quorate/protocol';
+import { defaultMaxConnections } from '../clients/limits';
 import { StartupError } from '../startup-error';
 import { isLoopback, type MemberAddress, memberListProblem, NEEDS_SECRET } from './members';
 
@@ -19,8 +20,14 @@ export interface ServerOptions {
   readonly maxSessionTimeoutMs?: number;
   /** Connections per client address: 60 by default, and 0 for no limit. */
   readonly maxClientCnxns?: number;
-  /** Connections in all: no limit by default. */
+  /** Connections in all, and 0 for no limit. By default 100,000, or what the limit on open files leaves room for. */
   readonly maxCnxns?: number;
+  /** Sessions in the ensemble, while this member leads: 200,000 by default. */
+  readonly maxSessions?: number;
+  /** Watches on this member: 2,000,000 by default. A connection may hold as many as are still free. */
+  readonly maxWatches?: number;
+  /** The requests, replies and events that all connections together may hold: 1 GiB by default. */
+  readonly maxBufferedBytes?: number;
   /** The longest request: ZooKeeper's `jute.maxbuffer`. */
   readonly maxFrameBytes?: number;
   /** Allowed besides `srvr`; `*` allows all. */
@@ -101,7 +108,10 @@ export function resolveSettings(options: ServerOptions): Settings {
     maxClientCnxns: 60,
     maxFrameBytes: DEFAULT_MAX_FRAME_BYTES,
     fourLetterWords: [],
-    maxCnxns: 0,
+    maxCnxns: options.maxCnxns ?? defaultMaxConnections(),
+    maxSessions: 200_000,
+    maxWatches: 2_000_000,
+    maxBufferedBytes: 1 << 30,
     enforceQuota: false,
     readOnlyModeEnabled: false,
     metricsHost: '127.0.0.1',

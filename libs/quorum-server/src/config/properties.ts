@@ -13,8 +13,12 @@ export function readBytes(path: string, cure: string): Promise<Buffer> {
 }
 
 export async function readText(path: string, cure: string): Promise<string> {
-  const text = new TextDecoder().decode(await readBytes(path, cure));
-  if (/[\0\ufffd]/.test(text.replace(/^\s*[#!].*$/gm, ''))) {
+  return decodeText(path, await readBytes(path, cure));
+}
+
+export function decodeText(path: string, bytes: Buffer): string {
+  const text = new TextDecoder().decode(bytes);
+  if (/[\0\ufffd]/.test(text.replace(/^[ \t\f]*[#!].*$/gm, ''))) {
     throw new StartupError(`${path} is not UTF-8 text. Save it as UTF-8.`);
   }
   return text;
@@ -24,14 +28,17 @@ export async function readText(path: string, cure: string): Promise<string> {
 export class Properties {
   readonly values = new Map<string, string>();
 
-  private constructor(readonly path: string) {}
+  constructor(
+    readonly path: string,
+    text: string,
+  ) {
+    for (const line of parseLines(text)) {
+      if (Array.isArray(line)) this.put(line[0].trim().replace(AS_JVM_FLAG, ''), line[1].trim());
+    }
+  }
 
   static async read(path: string, cure: string): Promise<Properties> {
-    const properties = new Properties(path);
-    for (const line of parseLines(await readText(path, cure))) {
-      if (Array.isArray(line)) properties.put(line[0].trim().replace(AS_JVM_FLAG, ''), line[1].trim());
-    }
-    return properties;
+    return new Properties(path, await readText(path, cure));
   }
 
   error(problem: string): StartupError {

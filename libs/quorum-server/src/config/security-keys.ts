@@ -1,6 +1,6 @@
 import type { TlsOptions } from '@quorate/host';
 import { extname } from 'node:path';
-import { readJaasUsers } from './jaas';
+import { parseJaasUsers } from './jaas';
 import type { ServerOptions } from './options';
 import { type Properties, readBytes, readText } from './properties';
 import type { Store } from './tls-stores';
@@ -60,8 +60,9 @@ async function takeSaslUsers(properties: Properties): Promise<ServerOptions['sas
   if (unknown !== undefined)
     throw properties.error(`${unknown} is a Java class that this server does not have. Remove it.`);
   const path = properties.file('java.security.auth.login.config');
-  if (path !== undefined) return readJaasUsers(path, properties.text('sasl.serverconfig') ?? 'Server');
-  return providers.some(([, name]) => name.includes('.SASL')) ? {} : undefined;
+  if (path === undefined) return providers.some(([, name]) => name.includes('.SASL')) ? {} : undefined;
+  const text = await readText(path, 'Correct java.security.auth.login.config.');
+  return parseJaasUsers(path, text, properties.text('sasl.serverconfig') ?? 'Server');
 }
 
 function takeRequiredSchemes(properties: Properties): string[] {

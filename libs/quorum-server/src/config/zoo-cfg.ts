@@ -10,6 +10,9 @@ import { takeSecurity } from './security-keys';
 const UNSAFE_TO_IGNORE =
   /^((group|weight|kerberos)\..*|oraclePath|quorum\.auth\.(enableSasl|\w+RequireSasl)|ssl\.(quorum\.)?(crl|ocsp|context\.supplier\.class)|ssl\.authProvider|ensembleAuthName)$/;
 
+/** A Map of V8's holds 2²⁴ entries, and must have room for the deleted ones. */
+const MAX_TABLE_SIZE = 8_000_000;
+
 export interface ZooCfg {
   readonly options: ServerOptions;
   /** One line for each key that has no effect, or lacks what it needs to have one. */
@@ -79,7 +82,10 @@ function takeMetrics(properties: Properties): Partial<ServerOptions> {
 
 /** Reads ZooKeeper's configuration file, and those that it names, with its defaults. `myId` stands in for myid. */
 export async function readZooCfg(path: string, given: Pick<ServerOptions, 'myId'> = {}): Promise<ZooCfg> {
-  const properties = await Properties.read(path, 'Give the path of a zoo.cfg.');
+  return takeZooCfg(await Properties.read(path, 'Give the path of a zoo.cfg.'), given);
+}
+
+export async function takeZooCfg(properties: Properties, given: Pick<ServerOptions, 'myId'>): Promise<ZooCfg> {
   const dataDir = properties.file('dataDir');
   if (dataDir === undefined) throw properties.error('dataDir is missing. Add a line such as dataDir=/var/lib/quorate.');
   const members = await takeMembers(properties);
@@ -104,6 +110,9 @@ export async function readZooCfg(path: string, given: Pick<ServerOptions, 'myId'
     maxSessionTimeoutMs: properties.integer('maxSessionTimeout', 1),
     maxClientCnxns: properties.integer('maxClientCnxns', 0),
     maxCnxns: properties.integer('maxCnxns', 0),
+    maxSessions: properties.integer('maxSessions', 1, MAX_TABLE_SIZE),
+    maxWatches: properties.integer('maxWatches', 1, MAX_TABLE_SIZE),
+    maxBufferedBytes: properties.integer('maxBufferedBytes', 16 << 20, Number.MAX_SAFE_INTEGER),
     maxFrameBytes: properties.integer('jute.maxbuffer', 1024, 256 << 20),
     fourLetterWords: properties.list('4lw.commands.whitelist'),
     extendedTypesEnabled: properties.flag('extendedTypesEnabled'),
@@ -124,5 +133,5 @@ export async function readZooCfg(path: string, given: Pick<ServerOptions, 'myId'
   if (security.saslUsers !== undefined && Object.keys(security.saslUsers).length === 0) {
     warnings.push('Nobody can log in by SASL. In java.security.auth.login.config, name a JAAS file that has users.');
   }
-  return { options, warnings: warnings.map((warning) => `${path}: ${warning}`) };
+  return { options, warnings: warnings.map((warning) => `${properties.path}: ${warning}`) };
 }

@@ -44,6 +44,10 @@ export class LiveSessions {
     }
   }
 
+  get count(): number {
+    return this.byId.size;
+  }
+
   withId(id: bigint): LiveSession | undefined {
     return this.byId.get(id);
   }

@@ -45,9 +45,11 @@ export class Sequencer implements Primary, Submitter {
     if (!this.proposer.accepting) return;
     const zxid = this.proposer.nextZxid;
     const txn = this.begin(attachment.connectionId);
+    const full = sessionId === 0n && this.sessions.count >= this.settings.maxSessions;
     const known = sessionId === 0n ? this.newSession(zxid) : resumed;
     // The reply waits until the member has applied this entry, so the client cannot meet an older state than it has seen.
     if (lastZxidSeen >= zxid) this.preparer.failure(ErrorCode.ConnectionLoss, txn);
+    else if (full) this.preparer.failure(ErrorCode.QuotaExceeded, txn);
     else if (known === undefined) this.preparer.failure(ErrorCode.SessionExpired, txn);
     else this.preparer.attachSession(this.sessions.put({ ...known, attachment }).session, txn);
     this.proposer.end();

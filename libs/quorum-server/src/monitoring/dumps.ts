@@ -1,7 +1,8 @@
 import { formatAddress } from '@quorate/host';
 import { hex, Op, Span } from '@quorate/protocol';
 import { DATA_WATCH_KINDS, type Session } from '@quorate/tree';
-import { type Clients, GREETING_TIMEOUT_MS } from '../clients/clients';
+import type { Clients } from '../clients/clients';
+import { GREETING_TIMEOUT_MS } from '../clients/limits';
 import type { Connection } from '../clients/connection';
 import type { Described } from './described';
 import type { Text } from './word-reply';

@@ -1,4 +1,5 @@
-import { readdir, readFile } from 'node:fs/promises';
+import { existsSync, readFileSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
 import os from 'node:os';
 import { posix } from 'node:path';
 import { getHeapStatistics } from 'node:v8';
@@ -6,6 +7,8 @@ import type { Described } from './described';
 
 /** Clients choose their features by the leading digits, so they name the ZooKeeper whose protocol this is. */
 export const VERSION = `3.9.4-quorate, built on Node.js ${process.versions.node}`;
+
+const LIMITS_PATH = '/proc/self/limits';
 
 export function environment(): Record<string, string> {
   const heap = getHeapStatistics();
@@ -31,14 +34,17 @@ export interface FileDescriptors {
   readonly max: number;
 }
 
+/** How many files this process may have open. Null on a system without /proc. */
+export function descriptorLimit(): number | null {
+  const limits = existsSync(LIMITS_PATH) ? readFileSync(LIMITS_PATH, 'latin1') : '';
+  return Number(/^Max open files\s+(\d+)/m.exec(limits)?.[1]) || null;
+}
+
 /** Null on a system without /proc. */
-export async function fileDescriptors(): Promise<FileDescriptors | null> {
-  try {
-    const [open, limits] = await Promise.all([readdir('/proc/self/fd'), readFile('/proc/self/limits', 'latin1')]);
-    return { open: open.length, max: Number(/^Max open files\s+(\d+)/m.exec(limits)?.[1] ?? -1) };
-  } catch {
-    return null;
-  }
+export function fileDescriptors(): Promise<FileDescriptors | null> {
+  return readdir('/proc/self/fd')
+    .then((open) => ({ open: open.length, max: descriptorLimit() ?? -1 }))
+    .catch(() => null);
 }
 
 /** The folder that holds both the snapshots and the logs, and their size. */

@@ -22,7 +22,7 @@ export function readZooKeeperLog(path: string, onRecord: OnRecord, onRead?: (byt
   return blaming(path, () => readRecords(input, onRecord)).finally(() => input.close());
 }
 
-async function readRecords(input: ChunkedInput, onRecord: OnRecord): Promise<boolean> {
+export async function readRecords(input: ChunkedInput, onRecord: OnRecord): Promise<boolean> {
   const { from } = input;
   const payload = new Reader();
   // A crash can leave a new log without even its header.

@@ -30,7 +30,7 @@ export function readZooKeeperSnapshot(
   return blaming(path, () => reader.read()).finally(() => reader.input.close());
 }
 
-class SnapshotReader {
+export class SnapshotReader {
   readonly input: ChunkedInput;
   private checksum = 1;
 

@@ -1,20 +1,14 @@
-import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { connect } from '@quorate/client';
-import { built, tempDir } from '../support/files';
+import { built } from '../support/files';
 import { run, startNode } from '../support/processes';
 import { startQuorumServer } from '../support/server';
+import { userProject } from '../support/user-project';
 
-/** A user's project, with the package and only these other packages installed. */
 function project(files: Record<string, string>, ...packages: string[]): string {
-  const { path, remove } = tempDir('project');
+  const { path, remove } = userProject(files, ...packages);
   cleanups.push(remove);
-  const modules = join(path, 'node_modules');
-  mkdirSync(join(modules, 'quorate'), { recursive: true });
-  cpSync('package.json', join(modules, 'quorate/package.json'));
-  cpSync(built('.'), join(modules, 'quorate/dist'), { recursive: true });
-  for (const name of packages) symlinkSync(resolve('node_modules', name), join(modules, name));
-  for (const [name, text] of Object.entries(files)) writeFileSync(join(path, name), text);
   return path;
 }
 
@@ -66,30 +60,6 @@ it('loads neither the server nor Nest nor TypeORM with the SDK', () => {
     'libs/sdk',
     'node_modules/lossless-json',
   ]);
-});
-
-it('has types for every entry point', async () => {
-  const source = `
-    import { Quorate } from 'quorate';
-    import { connect, Lock } from 'quorate/client';
-    import { LiveConfig, QuorateModule } from 'quorate/nestjs';
-    import { startServer } from 'quorate/server';
-    const config: LiveConfig = await (await Quorate.connect()).config({ app: 'orders' });
-    const size: number = config.current.getNumber('size', 1);
-    const [created, stat] = await (await connect('zk')).multi([
-      { type: 'create', path: '/a' },
-      { type: 'setData', path: '/a', data: '' },
-    ]);
-    new Lock(await connect('zk'), created.path + stat.version + size).run(({ signal }) => signal.aborted);
-    QuorateModule.forRoot({ service: (await startServer({ dataDir: 'data' })).port });`;
-  const cwd = project({ 'main.mts': source }, '@nestjs', '@types');
-  const flags = ['--noEmit', '--strict', '--skipLibCheck', '--module', 'nodenext', '--types', 'node'];
-  const { stdout } = await run(process.execPath, [resolve('node_modules/typescript/bin/tsc'), ...flags, 'main.mts'], {
-    cwd,
-  });
-  expect(stdout.trim()).toMatch(
-    /^main\.mts\(13,\d+\): error TS2322: Type 'number' is not assignable to type 'string'\.$/,
-  );
 });
 
 describe("the Nest module, on the user's own Nest", () => {

@@ -10,3 +10,12 @@ export function requirePackages(...names: string[]): void {
   });
   if (missing.length > 0) throw new Error(`This test needs Debian packages. Run: apt-get install ${missing.join(' ')}`);
 }
+
+/** Curator with its recipes and its service discovery, from Debian's packages. */
+export const CURATOR_CLASS_PATH = [
+  ...['zookeeper', 'zookeeper-jute', 'guava', 'slf4j-api', 'slf4j-nop'],
+  ...['client', 'framework', 'recipes', 'x-discovery'].map((name) => `curator-${name}`),
+  ...['core', 'databind', 'annotations'].map((name) => `jackson-${name}`),
+]
+  .map((jar) => `/usr/share/java/${jar}.jar`)
+  .join(':');

@@ -2,17 +2,12 @@ import { join } from 'node:path';
 import { type Client, connect } from '@quorate/client';
 import { type InstanceList, overridePath, Quorate } from '@quorate/sdk';
 import { drain, rewrite, untilStatuses } from '../../suites/sdk-statuses';
-import { requirePackages } from '../../support/debian';
+import { CURATOR_CLASS_PATH, requirePackages } from '../../support/debian';
 import { tempDir } from '../../support/files';
 import { type Child, run, startProcess } from '../../support/processes';
 import { startQuorumServer } from '../../support/server';
 import type { TestServer } from '../../support/test-server';
 import { waitUntil } from '../../support/wait';
-
-const JARS = [
-  ...['zookeeper', 'guava', 'slf4j-api', 'jackson-core', 'jackson-databind', 'jackson-annotations'],
-  ...['client', 'framework', 'recipes', 'x-discovery'].map((name) => `curator-${name}`),
-];
 
 const classes = tempDir('classes');
 let server: TestServer;
@@ -37,7 +32,7 @@ beforeAll(async () => {
   admin = await connect(server.connectString);
   quorate = await Quorate.connect({ connect: server.connectString, cacheDir: false });
   list = await quorate.discover('orders');
-  const classPath = ['-cp', [classes.path, ...JARS.map((jar) => `/usr/share/java/${jar}.jar`)].join(':')];
+  const classPath = ['-cp', `${classes.path}:${CURATOR_CLASS_PATH}`];
   const compiled = await run('javac', [...classPath, '-d', classes.path, join(__dirname, 'CuratorDiscovery.java')]);
   if (compiled.code !== 0) throw new Error(compiled.stderr);
   const main = 'org.springframework.cloud.zookeeper.discovery.CuratorDiscovery';

@@ -1,12 +1,10 @@
 import { join } from 'node:path';
 import { type Client, connect, Counter, LeaderElection, Lock, type LockLine, ReadWriteLock } from '@quorate/client';
-import { requirePackages } from '../../support/debian';
+import { CURATOR_CLASS_PATH, requirePackages } from '../../support/debian';
 import { type Child, startProcess } from '../../support/processes';
 import { startQuorumServer } from '../../support/server';
 import type { TestServer } from '../../support/test-server';
 import { waitUntil } from '../../support/wait';
-
-const JARS = ['zookeeper', 'curator-client', 'curator-framework', 'curator-recipes', 'guava', 'slf4j-api'];
 
 let server: TestServer;
 let client: Client;
@@ -34,8 +32,7 @@ beforeAll(async () => {
   requirePackages('zookeeper', 'libcurator-recipes-java', 'default-jdk-headless');
   server = await startQuorumServer();
   client = await connect(server.connectString);
-  const classPath = JARS.map((jar) => `/usr/share/java/${jar}.jar`).join(':');
-  peer = startProcess('java', ['-cp', classPath, join(__dirname, 'CuratorPeer.java'), server.connectString]);
+  peer = startProcess('java', ['-cp', CURATOR_CLASS_PATH, join(__dirname, 'CuratorPeer.java'), server.connectString]);
 });
 
 afterAll(async () => {

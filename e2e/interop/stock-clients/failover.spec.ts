@@ -3,18 +3,13 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { type Client, connect, digestCredential, digestIdentity } from '@quorate/client';
 import zookeeper from 'node-zookeeper-client';
-import { requirePackages } from '../../support/debian';
+import { CURATOR_CLASS_PATH, requirePackages } from '../../support/debian';
 import { type Ensemble, startEnsemble } from '../../support/ensemble';
 import { type Child, startProcess } from '../../support/processes';
 import { waitUntil } from '../../support/wait';
 import { ZK_CLI } from '../../support/zookeeper';
 
 const C_CLI = '/usr/lib/zookeeper/bin/cli_mt';
-const CLASS_PATH = [
-  ...['zookeeper', 'zookeeper-jute', 'guava', 'slf4j-api', 'slf4j-nop'],
-  ...['client', 'framework', 'recipes', 'x-discovery'].map((name) => `curator-${name}`),
-  ...['core', 'databind', 'annotations'].map((name) => `jackson-${name}`),
-].map((jar) => `/usr/share/java/${jar}.jar`);
 
 let ensemble: Ensemble;
 let observer: Client;
@@ -53,7 +48,7 @@ beforeAll(async () => {
 
   const recipes = join(__dirname, 'CuratorRecipes.java');
   const oneServer = ensemble.members[0].address;
-  curator = startProcess('java', ['-XX:TieredStopAtLevel=1', '-cp', CLASS_PATH.join(':'), recipes, oneServer]);
+  curator = startProcess('java', ['-XX:TieredStopAtLevel=1', '-cp', CURATOR_CLASS_PATH, recipes, oneServer]);
   zkCli = startProcess(ZK_CLI, ['-server', servers]);
   zkCli.write('create -e /cli\nget -w /cli-watched\n');
   cCli = startProcess(C_CLI, ['--host', servers]);

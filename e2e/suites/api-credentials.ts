@@ -34,6 +34,8 @@ export function describeCredentials(engine: Engine, stage: { platform: Platform 
     await Promise.all(['orders', 'application'].map(publish));
     for (const app of ['orders', 'billing']) secrets[app] = await platform.issueCredential(app);
     await Promise.all(['orders,prod', 'orders-2', 'billing'].map(publish));
+    // The SDK would make it a container, which could vanish between two tests.
+    await ensurePath(await clientOf(secrets.orders), '/services/orders');
   });
 
   afterEach(() => Promise.all(opened.splice(0).map((client) => client.close())));
@@ -57,7 +59,6 @@ export function describeCredentials(engine: Engine, stage: { platform: Platform 
 
   it("keeps an app from another's config, name and instances, also those that are open to the world", async () => {
     const [orders, billing] = await Promise.all([secrets.orders, secrets.billing].map(clientOf));
-    await ensurePath(orders, '/services/orders');
     await orders.create('/services/orders/stock', stockJson(8080), { ephemeral: true });
     if (engine === 'zookeeper') {
       await waitUntil('its ACL is narrowed', async () => (await orders.exists('/services/orders/stock'))?.aversion);
@@ -98,7 +99,6 @@ export function describeCredentials(engine: Engine, stage: { platform: Platform 
   it('tells who can read or write a znode, just as the wire does', async () => {
     const accessAt = async (path: string) =>
       ZnodeAccess.parse(await stage.platform.get(`/znodes/access?path=${path}`)).principals.slice(1);
-    await ensurePath(await clientOf(secrets.orders), '/services/orders');
     for (const path of ['/config/orders/db/url', '/secrets/orders/db/password']) {
       expect(await accessAt(path)).toEqual([{ kind: 'app', name: 'orders', permissions: ['read'] }]);
     }

@@ -4,6 +4,7 @@ import { transformFile } from '@swc/core';
 import { build } from 'esbuild';
 import { cpSync, rmSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { buildNotices } from './build-notices.mjs';
 import { buildTypes } from './build-types.mjs';
 
 const outdir = resolve(process.env.BUILD_DIR ?? 'dist');
@@ -51,6 +52,7 @@ const bundle = (entryPoints, external, settings = { splitting: true }) =>
     chunkNames: 'chunks/[name]-[hash]',
     external: ['libsql', 'pg', ...external],
     bundle: true,
+    metafile: true,
     format: 'esm',
     platform: 'node',
     target: 'node20.19',
@@ -79,18 +81,19 @@ if (process.argv.includes('--only-example')) {
 }
 
 rmSync(outdir, { recursive: true, force: true });
-await Promise.all([
+const bundles = Promise.all([
   bundle({ cli: 'apps/cli/src/main.ts', 'member-thread': 'apps/cli/src/member-thread.ts' }, []),
   bundle({ api: 'apps/api/src/index.ts' }, unusedPeers, nestApplication),
   bundle(libraries, ['@nestjs/common', '@nestjs/core']),
-  bundleExample(),
-  process.argv.includes('--no-types') || buildTypes(outdir, libraries),
 ]);
+await Promise.all([bundles, bundleExample(), process.argv.includes('--no-types') || buildTypes(outdir, libraries)]);
+const sources = (await bundles).flatMap(({ metafile }) => Object.keys(metafile.inputs));
 cpSync('node_modules/swagger-ui-dist', `${outdir}/swagger-ui`, {
   recursive: true,
   filter: (path) => /(swagger-ui-dist|swagger-ui(-bundle\.js|-standalone-preset\.js|\.css)|\.png)$/.test(path),
 });
 if (!process.argv.includes('--no-console')) {
   const { buildConsole } = await import('./build-console.mjs');
-  await buildConsole(`${outdir}/console`);
+  sources.push(...(await buildConsole(`${outdir}/console`)));
 }
+buildNotices(`${outdir}/THIRD-PARTY-NOTICES.txt`, [...sources, 'node_modules/swagger-ui-dist']);

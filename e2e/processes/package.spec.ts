@@ -62,6 +62,19 @@ it('loads neither the server nor Nest nor TypeORM with the SDK', () => {
   ]);
 });
 
+it('carries the licences of the libraries that it bundles', () => {
+  const notices = readFileSync(built('THIRD-PARTY-NOTICES.txt'), 'utf8');
+  for (const name of [
+    'typeorm',
+    'lossless-json',
+    'react-admin',
+    '@fontsource-variable/ibm-plex-sans',
+    'swagger-ui-dist',
+  ]) {
+    expect(notices).toMatch(new RegExp(`^==== ${name} .*\\n\\n(?!====)`, 'm'));
+  }
+});
+
 describe("the Nest module, on the user's own Nest", () => {
   const application = (start: string) => `
     import { Module } from '@nestjs/common';

@@ -59,7 +59,8 @@ export class Publisher {
       if (written) return written.result;
       publication.inDoubt = publication.inDoubt.filter((commit) => fateOf(commit, views) === 'unknown');
       const plan = await publication.plan(views);
-      const commit = { ...plan, id: randomUUID(), ops: [fence, ...plan.ops] };
+      const givesAcls = plan.ops.some(({ type }) => type === 'create');
+      const commit = { ...plan, id: randomUUID(), ops: givesAcls ? [fence, ...plan.ops] : plan.ops };
       if (plan.steps.length === 0 || (await this.send(commit, publication))) return plan.result;
     }
     throw keepsChanging(publication.contexts);

@@ -18,6 +18,11 @@ export function zxidOf(epoch: number, counter: number): number {
   return epoch * TWO_TO_32 + counter;
 }
 
+/** Whether a number from outside can be an epoch, and leaves room for later ones. */
+export function isEpoch(epoch: number): boolean {
+  return epoch >= 0 && epoch < 2_000_000;
+}
+
 export function epochOf(zxid: number): number {
   return Math.floor(zxid / TWO_TO_32);
 }

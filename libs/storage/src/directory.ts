@@ -2,6 +2,7 @@ import type { Disk, File, Host } from '@quorate/host';
 import { Writer } from '@quorate/protocol';
 import { posix } from 'node:path';
 import { beginBlock, BlockReader, encodeFileHeader, FILE_HEADER_BYTES, finishBlock } from './blocks';
+import { blaming } from './errors';
 
 const DRAFT_SUFFIX = '.tmp';
 /** Syncing as it goes keeps a large file from holding up the log's fsyncs all at once. */
@@ -98,7 +99,7 @@ export class Directory {
     const file = await this.disk.open(this.pathOf(name));
     try {
       const reader = await BlockReader.open(file, this.pathOf(name));
-      await reader.forEach(onBlock);
+      await blaming(reader.path, () => reader.forEach(onBlock));
       return reader;
     } finally {
       await file.close();

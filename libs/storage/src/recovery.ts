@@ -84,11 +84,9 @@ async function loadNewestSnapshot(
     const name = `snapshot.${generation}`;
     if (!snapshots.includes(generation)) continue;
     try {
-      await blaming(directory.pathOf(name), async () => {
-        const loader = replay.loadSnapshot();
-        await directory.read(name, (chunk) => loader.add(chunk));
-        loader.finish();
-      });
+      const loader = replay.loadSnapshot();
+      await directory.read(name, (chunk) => loader.add(chunk));
+      await blaming(directory.pathOf(name), () => loader.finish());
       return generation;
     } catch (error) {
       if (!(error instanceof DamageError)) throw error;
@@ -117,9 +115,7 @@ async function replayLogs(
   let logBytes = 0;
   for (let generation = first; generation <= last; generation++) {
     const name = `log.${generation}`;
-    const { salt, position } = await blaming(directory.pathOf(name), () =>
-      directory.read(name, (block) => replayBlock(block, replay)),
-    );
+    const { salt, position } = await directory.read(name, (block) => replayBlock(block, replay));
     logBytes += position;
     if (position === FILE_HEADER_BYTES) {
       if (generation < last) throw new DamageError(lostRecords(directory, generation));

@@ -34,13 +34,7 @@ export class AclTable {
   }
 
   acquire(encoded: Span): number {
-    let id = this.idOf(encoded);
-    if (id === undefined) {
-      id = this.vacantIds.pop() ?? this.lists.length;
-      this.lists[id] = new AclList(readAcl(Reader.of(encoded.subarray())));
-      this.users[id] = 0;
-      this.ids.set(encoded.key(), id);
-    }
+    const id = this.idOf(encoded) ?? this.add(new AclList(readAcl(Reader.of(encoded.subarray()))));
     this.users[id]++;
     return id;
   }
@@ -50,6 +44,16 @@ export class AclTable {
     this.ids.delete(this.get(id).encoded.key());
     this.lists[id] = undefined;
     this.vacantIds.push(id);
+  }
+
+  /** A list is known by its own encoding. ZooKeeper's files may spell the same one otherwise, as with a null id. */
+  private add(list: AclList): number {
+    const id = this.idOf(list.encoded) ?? this.vacantIds.pop() ?? this.lists.length;
+    if (this.lists[id] !== undefined) return id;
+    this.lists[id] = list;
+    this.users[id] = 0;
+    this.ids.set(list.encoded.key(), id);
+    return id;
   }
 
   private idOf(encoded: Span): number | undefined {

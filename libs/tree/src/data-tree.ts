@@ -1,4 +1,14 @@
-import { EventType, OPEN_ACL, parentSpan, Permission, Reader, Span, StatAt, Writer } from '@quorate/protocol';
+import {
+  DecodeError,
+  EventType,
+  OPEN_ACL,
+  parentSpan,
+  Permission,
+  Reader,
+  Span,
+  StatAt,
+  Writer,
+} from '@quorate/protocol';
 import assert from 'node:assert/strict';
 import { AclList, AclTable } from './acl-list';
 import { NodeKind, type NodeRecord, nextVersion, recordSize } from './node-record';
@@ -27,7 +37,7 @@ export interface SnapshotInProgress {
   afterCreate(node: NodeId): void;
 }
 
-/** The replicated state: znodes and sessions. It makes the changes that it is told to, and checks none of them. */
+/** The replicated state: znodes and sessions. It makes any change that leaves its structure whole. */
 export class DataTree {
   /** The zxid and time of the transaction being applied, or else of the last one. */
   zxid = 0;
@@ -102,7 +112,19 @@ export class DataTree {
     else if (record.kind !== NodeKind.Persistent) this.reapable.add(node);
   }
 
+  /** For a tree that was filled from a file: throws unless it has what later changes take for granted. */
+  checkShape(): void {
+    const missing = BUILT_IN_PATHS.find((path) => this.nodes.find(Span.of(path)) === NO_NODE);
+    if (missing !== undefined) throw new DecodeError(`it lacks the znode ${missing}`);
+    for (const { key } of this.sessions.all()) {
+      for (const node of this.sessions.ownedBy(key)) {
+        if (!this.nodes.isLeaf(node)) throw new DecodeError('it holds an ephemeral znode with children');
+      }
+    }
+  }
+
   create(path: Span, data: Span, acl: Span, kind: NodeKind, lifetime: number): NodeId {
+    if (kind > NodeKind.Ttl) assert.fail(`a znode cannot be of the kind ${kind}`);
     const parent = this.existing(parentSpan(path, this.scratch));
     const node = this.addNode(path, data, acl);
     const record = this.nodes.record(node);
@@ -123,6 +145,7 @@ export class DataTree {
   }
 
   delete(node: NodeId): void {
+    if (!this.nodes.isLeaf(node)) assert.fail('a committed transaction deletes the root, or a znode with children');
     const parent = this.nodes.parentOf(node);
     const record = this.beforeChange(node);
     this.notify(EventType.NodeDeleted, record);

@@ -1,4 +1,4 @@
-import { DecodeError, NO_BYTES, parentSpan, Reader, Span, StatAt, Writer } from '@quorate/protocol';
+import { DecodeError, NO_BYTES, parentSpan, SLASH, Span, StatAt, Writer } from '@quorate/protocol';
 import { crc32 } from 'node:zlib';
 import { DataTree } from './data-tree';
 import { NodeKind, type NodeRecord, recordSize } from './node-record';
@@ -56,6 +56,9 @@ export class ImportedNodes {
   /** The caller fills in the times, the zxids and the versions. */
   add(parent: NodeId, path: Span, data: Span, acl: Span, owner: bigint): NodeId {
     const { nodes, acls } = this.tree;
+    if (path.length < 1 || path.memory.bytes[path.start] !== SLASH || this.find(path) !== NO_NODE) {
+      throw new DecodeError(`it holds the znode ${JSON.stringify(path.text())} where none can be`);
+    }
     const node = nodes.add(path, recordSize(path.length, data.length));
     const record = nodes.record(node);
     record.initialize(path);
@@ -79,9 +82,8 @@ export class ImportedNodes {
 
   /** With its descendants, which only a fuzzy snapshot leaves there, and which later records create again. */
   remove(top: NodeId): void {
-    const doomed = [top];
-    for (const node of doomed) for (const child of this.childrenOf(node)) doomed.push(child);
-    for (const node of doomed.reverse()) {
+    if (this.tree.nodes.parentOf(top) === NO_NODE) throw new DecodeError('it deletes the root');
+    for (const node of this.tree.nodes.subtree(top).reverse()) {
       const record = this.record(node);
       if (record.kind === NodeKind.Ephemeral) this.session(record.owner).nodes.delete(node);
       this.tree.acls.release(record.aclId);
@@ -121,6 +123,7 @@ export class ImportedNodes {
       record.creations = record.stat(StatAt.Cversion);
       this.tree.adopt(node);
     }
+    this.tree.checkShape();
   }
 
   /** A version of ZooKeeper before 3.5 has no /zookeeper/config. */
@@ -151,13 +154,5 @@ export class ImportedNodes {
   private countChild(parent: NodeId, delta: number): void {
     const record = this.record(parent);
     record.setStat(StatAt.NumChildren, record.stat(StatAt.NumChildren) + delta);
-  }
-
-  private childrenOf(parent: NodeId): NodeId[] {
-    if (this.record(parent).stat(StatAt.NumChildren) === 0) return [];
-    const path = this.record(parent).path(this.scratch).text();
-    const names = new Writer();
-    this.tree.nodes.writeChildNames(parent, names);
-    return Reader.of(names.written()).list((from) => this.tree.existing(Span.of(`${path}/${from.string()}`)));
   }
 }

@@ -1,4 +1,14 @@
-import { copyBytes, getLong, type Memory, NO_MEMORY, setLong, type Span, StatAt, type Writer } from '@quorate/protocol';
+import {
+  copyBytes,
+  getLong,
+  type Memory,
+  NO_MEMORY,
+  setLong,
+  SLASH,
+  type Span,
+  StatAt,
+  type Writer,
+} from '@quorate/protocol';
 import { hashBytes, mix } from './hash';
 
 export enum NodeKind {
@@ -105,6 +115,12 @@ export class NodeRecord {
 
   data(into: Span): Span {
     return into.set(this.memory, this.at + At.Path + this.pathLength, this.stat(StatAt.DataLength));
+  }
+
+  /** Whether `length` bytes from a file are one record, with an absolute path. */
+  isWhole(length: number): boolean {
+    const fits = length > At.Path && this.pathLength > 0 && this.stat(StatAt.DataLength) >= 0 && this.size === length;
+    return fits && this.memory.bytes[this.at + At.Path] === SLASH;
   }
 
   hasPath(path: Span): boolean {

@@ -65,6 +65,11 @@ export class NodeStore {
     return this.table.get(node, Column.Parent);
   }
 
+  /** The root is none. */
+  isLeaf(node: NodeId): boolean {
+    return this.table.get(node, Column.FirstChild) === NO_NODE && this.parentOf(node) !== NO_NODE;
+  }
+
   /** Adds a node without a parent. The caller fills its record. */
   add(path: Span, size: number): NodeId {
     const node = this.table.add(this.hashOf(path));

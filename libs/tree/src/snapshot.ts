@@ -1,4 +1,4 @@
-import { copyBytes, DecodeError, Reader, Span, Writer } from '@quorate/protocol';
+import { copyBytes, DecodeError, epochOf, isEpoch, Reader, Span, Writer } from '@quorate/protocol';
 import { DataTree, type SnapshotInProgress } from './data-tree';
 import { NodeRecord } from './node-record';
 import { NO_NODE, type NodeId } from './node-table';
@@ -119,7 +119,7 @@ export class SnapshotDecoder {
       if (item === Item.Node) this.addNode(from.span(this.bytes));
       else if (item === Item.Acl) this.acls.set(from.int(), Span.of(from.buffer() ?? ''));
       else if (item === Item.Session) this.tree.sessions.put(readSession(from));
-      else if (item === Item.Size) this.tree.nodes.expect(from.int());
+      else if (item === Item.Size) this.expect(from.int(), chunk);
       else if (item === Item.End) [this.tree.zxid, this.recordedDigest] = [from.long(), from.int()];
       else throw new DecodeError(`it holds an item of the unknown type ${item as number}`);
     }
@@ -128,19 +128,26 @@ export class SnapshotDecoder {
   finish(): DataTree {
     if (this.recordedDigest === null) throw new DecodeError('it is cut short');
     if (this.recordedDigest !== this.tree.digest) throw new DecodeError('its content does not match its digest');
+    if (!isEpoch(epochOf(this.tree.zxid))) throw new DecodeError('its zxid is out of range');
     for (const node of this.orphans) {
       if (!this.attach(node)) throw new DecodeError('it holds a znode without a parent');
     }
+    this.tree.checkShape();
     this.tree.quotas.load();
     this.tree.policy.load();
     return this.tree;
   }
 
+  /** The count is only a claim so far, and a snapshot that fits one chunk is too small to gain from it. */
+  private expect(count: number, chunk: Buffer): void {
+    if (chunk.length >= CHUNK_BYTES) this.tree.nodes.expect(count);
+  }
+
   private addNode({ memory, start, length }: Span): void {
     const { tree } = this;
     const source = this.source.moveTo(memory, start);
-    const acl = this.acls.get(source.aclId);
-    if (acl === undefined || source.size !== length) throw new DecodeError('it holds a malformed znode');
+    const acl = source.isWhole(length) ? this.acls.get(source.aclId) : undefined;
+    if (acl === undefined) throw new DecodeError('it holds a malformed znode');
     const node = tree.nodes.add(source.path(this.path), length);
     const record = tree.nodes.record(node);
     copyBytes(memory, start, record.memory, record.at, length);

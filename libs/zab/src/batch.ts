@@ -28,7 +28,9 @@ export class Batch {
     const previousZxid = header.long();
     const firstZxid = header.long();
     const count = header.int();
-    if (count < 1 || firstZxid <= previousZxid) throw new DecodeError('a batch has a malformed header');
+    if (count < 1 || firstZxid <= previousZxid || !Number.isSafeInteger(firstZxid + count)) {
+      throw new DecodeError('a batch has a malformed header');
+    }
     return new Batch(memory, previousZxid, firstZxid, firstZxid + count - 1);
   }
 

@@ -1,6 +1,6 @@
-import { DecodeError, hex, type Reader } from '@quorate/protocol';
+import { DecodeError, epochOf, hex, type Reader } from '@quorate/protocol';
 import { Batch } from './batch';
-import { Message } from './messages';
+import { Message, readEpoch } from './messages';
 import { Channel, type Link, type LinkHandler, SILENT_TICKS_LIMIT, type SnapshotSink } from './ports';
 import type { Replica, Role, RoleListener } from './replica';
 
@@ -64,12 +64,13 @@ export class Follower implements Role, LinkHandler {
       case Message.Lease:
         return environment.application.setLease(from.long() + from.int());
       case Message.Epoch:
-        return this.promise(from.long());
+        return this.promise(readEpoch(from));
       case Message.Diff:
         this.adoptCluster(from.long());
         return this.keepUpTo(from.long());
       case Message.SnapshotStart:
         this.adoptCluster(from.long());
+        this.snapshot?.abort();
         this.snapshot = environment.application.receiveSnapshot();
         return;
       case Message.SnapshotChunk:
@@ -112,6 +113,7 @@ export class Follower implements Role, LinkHandler {
 
   private keepUpTo(zxid: number): void {
     if (zxid === this.replica.lastZxid) return;
+    if (!this.replica.history.canTruncateAfter(zxid)) throw new DecodeError(`its history cannot start at ${hex(zxid)}`);
     this.replica.environment.log('info', `Dropping the entries after ${hex(zxid)}, which were never committed.`);
     this.replica.history.truncateAfter(zxid);
     this.replica.environment.store.truncateAfter(zxid);
@@ -119,6 +121,9 @@ export class Follower implements Role, LinkHandler {
 
   private append(batch: Batch): void {
     const { history, environment } = this.replica;
+    if (!history.canAppend(batch) || epochOf(batch.firstZxid) > this.epoch) {
+      throw new DecodeError(`its entry ${hex(batch.firstZxid)} is out of order`);
+    }
     history.append(batch);
     environment.store.append(batch);
     this.unacknowledged = true;

@@ -52,21 +52,27 @@ export class History<P extends Peer = Peer> {
     this.setChanges([]);
   }
 
+  canAppend({ previousZxid, firstZxid }: Batch): boolean {
+    return previousZxid === this.last.lastZxid && (firstZxid === previousZxid + 1 || counterOf(firstZxid) === 1);
+  }
+
   append(batch: Batch): void {
     const { last } = this;
-    const consecutive = batch.firstZxid === last.lastZxid + 1 || counterOf(batch.firstZxid) === 1;
-    if (batch.previousZxid !== last.lastZxid || !consecutive) {
-      assert.fail(`the entry ${hex(batch.firstZxid)} does not follow ${hex(last.lastZxid)}`);
-    }
+    if (!this.canAppend(batch)) assert.fail(`the entry ${hex(batch.firstZxid)} does not follow ${hex(last.lastZxid)}`);
+    // First, because it throws if the batch is malformed.
+    const peers = this.machine.peersProposedIn(batch);
     batch.endOffset = last.endOffset + batch.memory.bytes.length + BATCH_OVERHEAD_BYTES;
     this.batches.push((this.last = last.next = batch));
-    const peers = this.machine.peersProposedIn(batch);
     if (peers !== null) this.setChanges([...this.changes, { zxid: batch.lastZxid, peers }]);
   }
 
+  canTruncateAfter(zxid: number): boolean {
+    return this.indexOf(zxid) !== -1 && zxid >= this.applied.lastZxid;
+  }
+
   truncateAfter(zxid: number): void {
+    assert(this.canTruncateAfter(zxid), `the history cannot be cut at ${hex(zxid)}`);
     const index = this.indexOf(zxid);
-    assert(index !== -1 && zxid >= this.applied.lastZxid, `the history cannot be cut at ${hex(zxid)}`);
     this.batches.length = index + 1;
     this.last = this.batches[index];
     this.last.next = null;

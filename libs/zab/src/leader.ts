@@ -3,7 +3,7 @@ import { BatchBuilder } from './batch';
 import { Heartbeats, reachedByQuorum } from './heartbeats';
 import { Learner, Stage } from './learner';
 import { Membership, type Peer } from './membership';
-import { comparePositions, Message } from './messages';
+import { comparePositions, Message, readEpoch } from './messages';
 import { LEASE_MS, type Link, type LinkHandler, type Primary, type Proposer, SILENT_TICKS_LIMIT } from './ports';
 import type { Replica, Role, RoleListener } from './replica';
 
@@ -193,7 +193,7 @@ export class Leader implements Role, Proposer {
   }
 
   private onJoin(learner: Learner, from: Reader): void {
-    learner.acceptedEpoch = from.long();
+    learner.acceptedEpoch = readEpoch(from);
     const clusterId = from.long();
     learner.needsRepair = from.bool();
     const ownClusterId = this.phase >= Phase.Syncing ? this.replica.state.clusterId : this.replica.dataClusterId;
@@ -205,7 +205,7 @@ export class Leader implements Role, Proposer {
 
   private onPromise(learner: Learner, from: Reader): void {
     const raised = from.bool();
-    const currentEpoch = from.long();
+    const currentEpoch = readEpoch(from);
     learner.epochEnds = from.list(() => from.long());
     learner.stage = Stage.Promised;
     const position = { currentEpoch, lastZxid: learner.epochEnds.at(-1) ?? 0 };

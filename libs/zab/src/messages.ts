@@ -1,4 +1,4 @@
-import type { Reader, Writer } from '@quorate/protocol';
+import { DecodeError, isEpoch, type Reader, type Writer } from '@quorate/protocol';
 
 /** The peer protocol. A change to a number or a layout needs a new version in the link's handshake. */
 export enum Message {
@@ -87,13 +87,20 @@ export function writeStatus(out: Writer, status: Status): void {
   out.string(status.clientAddress).string(status.quorumAddress);
 }
 
+/** A leader goes beyond every epoch that it hears of, and would then number its entries inexactly. */
+export function readEpoch(from: Reader): number {
+  const epoch = from.long();
+  if (!isEpoch(epoch)) throw new DecodeError(`the epoch ${epoch} is out of range`);
+  return epoch;
+}
+
 export function readStatus(id: number, from: Reader): Status {
   return {
     id,
     stance: from.byte(),
     canVote: from.bool(),
-    acceptedEpoch: from.long(),
-    currentEpoch: from.long(),
+    acceptedEpoch: readEpoch(from),
+    currentEpoch: readEpoch(from),
     lastZxid: from.long(),
     clusterId: from.long(),
     peersZxid: from.long(),

@@ -6,7 +6,9 @@ import {
   appCredential,
   CANARIES_ROOT,
   CANARY_SECRETS_ROOT,
+  canaryPaths,
   type CanarySelector,
+  canaryState,
   CONFIG_ROOT,
   credentialPath,
   CREDENTIALS_ROOT,
@@ -14,7 +16,6 @@ import {
   parseAck,
   planCanaryStart,
   planChangeSet,
-  readCanary,
   readStoredContext,
   SECRETS_ROOT,
 } from '@quorate/sdk';
@@ -63,7 +64,14 @@ export class Publisher {
   async startCanary(context: string, selector: CanarySelector, values: Values) {
     const start = { id: randomUUID(), selector, edits: editsOf(values), aclAt };
     await this.client.multi(planCanaryStart(await readStoredContext(this.client, context), start).ops);
-    return readCanary(this.client, context);
+    return this.canaryOf(context);
+  }
+
+  async canaryOf(context: string) {
+    const paths = canaryPaths(context);
+    const results = await this.client.multiRead(paths.map((path) => ({ type: 'getData', path }) as const));
+    const nodes = results.flatMap((result, at) => (result instanceof Error ? [] : [[paths[at], result] as const]));
+    return canaryState(context, new Map(nodes));
   }
 
   /** Waits until the acknowledgements of `orders`, sorted by id, match these. */

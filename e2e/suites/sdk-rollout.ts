@@ -2,9 +2,8 @@ import {
   ackStatus,
   type LiveConfig,
   planCanaryAbort,
-  planCanaryPromotion,
   planCanarySelector,
-  readCanary,
+  planContext,
   readContext,
   readStoredContext,
 } from '@quorate/sdk';
@@ -139,10 +138,11 @@ export function describeRollout(harness: Harness) {
       expect([anonymous.current.get('pool.size'), anonymous.current.withheld]).toEqual(['2', ['key']]);
 
       const base = await readStoredContext(client, app);
-      await client.multi(planCanaryPromotion(base, await readCanary(client, app), { revision: 2, aclAt }).ops);
+      const release = planContext(base, { revision: 2, edits: canary.edits, aclAt });
+      await client.multi([...release.ops, ...planCanaryAbort(await publisher.canaryOf(app))]);
       await waitUntil('it is stable', () => configs[0].current.revisions.orders === 2);
       expect([seen, configs[0].current.canaries]).toEqual([[{ 'pool.size': '2', key: 'hunter2' }], {}]);
-      expect([await readCanary(client, app), await client.getChildren('/quorate/canary-secrets')]).toEqual([null, []]);
+      expect([await publisher.canaryOf(app), await client.getChildren('/quorate/canary-secrets')]).toEqual([null, []]);
     });
 
     it('is rejected by an instance that goes on following stable releases, or that starts during it', async () => {

@@ -1,4 +1,4 @@
-export { type Conflict, diffKeys, type KeyDifference, mergeKeys, type MergeResult } from './compare';
+export { diffKeys, type KeyDifference } from './compare';
 export { type ConfigFile, contextsOfFiles, type KnownNames, parseFiles, type ParsedFiles } from './file-names';
 export { type Format, formatOf, FORMATS } from './format';
 export { LIMITS } from './limits';

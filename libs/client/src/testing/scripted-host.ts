@@ -18,7 +18,7 @@ export interface SeenRequest {
 }
 
 /** The server's end of one connection. It answers only when the test says so. */
-export class ScriptedSocket {
+class ScriptedSocket {
   handshake: ConnectRequest;
   readonly requests: SeenRequest[] = [];
   writes = 0;

@@ -1,14 +1,12 @@
 import { createHash } from 'node:crypto';
-import { type Client, type NodeData, type WriteOp } from '@quorate/client';
+import { type NodeData, type WriteOp } from '@quorate/client';
 import {
   type AclAt,
   changesOf,
   type ContextChange,
-  type ContextEdit,
   type ContextPlan,
   editOf,
   type KeyEdit,
-  planContext,
   type StoredContext,
   withEdits,
 } from './change-sets';
@@ -97,18 +95,6 @@ function parseSelector(value: unknown): CanarySelector {
   };
 }
 
-/** Reads both znodes at one instant. */
-export async function readCanary(client: Client, context: string): Promise<CanaryState | null> {
-  const paths = canaryPaths(context);
-  const results = await client.multiRead(paths.map((path) => ({ type: 'getData', path }) as const));
-  const nodes = new Map<string, NodeData>();
-  results.forEach((result, index) => {
-    if (!(result instanceof Error)) nodes.set(paths[index], result);
-    else if (result.code !== 'NoNode') throw result;
-  });
-  return canaryState(context, nodes);
-}
-
 export function isSelected({ id, selector }: Pick<Canary, 'id' | 'selector'>, instance: ConfigInstance): boolean {
   const { percent = 0, ids = [], metadata = {} } = selector;
   const wanted = Object.entries(metadata);
@@ -178,15 +164,4 @@ export function planCanaryAbort({ id, context, plainNode, secretNode }: CanarySt
     { type: 'delete', path: plainPath, version: plainNode.stat.version },
   ];
   return secretNode === undefined ? ops : [...ops, { type: 'delete', path: secretPath }];
-}
-
-/** Releases its edits and ends it in one multi, so that its instances never fall back in between. */
-export function planCanaryPromotion(
-  base: StoredContext,
-  canary: CanaryState,
-  release: Omit<ContextEdit, 'edits'>,
-): ContextPlan {
-  assertValid('canary', canary.id, canary.withheld.length > 0 ? 'its secret values have not been read' : null);
-  const plan = planContext(base, { ...release, edits: canary.edits });
-  return { ...plan, ops: [...plan.ops, ...planCanaryAbort(canary)] };
 }

@@ -43,7 +43,7 @@ export interface ContextPlan {
   readonly after: ConfigLayer;
 }
 
-export function storedContext(context: string, plain: ContextState, secret: ContextState): StoredContext {
+function storedContext(context: string, plain: ContextState, secret: ContextState): StoredContext {
   const values = secret.values.size === 0 ? plain.values : new Map([...plain.values, ...secret.values]);
   return { context, revision: plain.marker.revision, values, secretKeys: new Set(secret.values.keys()), plain, secret };
 }

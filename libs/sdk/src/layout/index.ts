@@ -1,14 +1,5 @@
 export { type Access, accessOf } from './access';
-export {
-  type Ack,
-  ackPath,
-  type AckRecord,
-  type AckStatus,
-  ackStatus,
-  type ConfigVersion,
-  encodeAck,
-  parseAck,
-} from './acks';
+export { type Ack, type AckRecord, type AckStatus, ackStatus, type ConfigVersion, parseAck } from './acks';
 export {
   type Canary,
   canaryPaths,
@@ -18,11 +9,8 @@ export {
   type ConfigInstance,
   isSelected,
   planCanaryAbort,
-  planCanaryPromotion,
   planCanarySelector,
   planCanaryStart,
-  readCanary,
-  withCanary,
 } from './canaries';
 export {
   type AclAt,
@@ -37,7 +25,6 @@ export {
   planContext,
   readStoredContext,
   type StoredContext,
-  storedContext,
   withEdits,
 } from './change-sets';
 export { type ConfigLayer, type EffectiveValue, type LayerValue, mergeLayers } from './layers';
@@ -49,18 +36,14 @@ export {
   contextPath,
   contextProblem,
   type ContextState,
-  contextState,
-  encodeMarker,
-  keyOfPath,
   keyPath,
   keyProblem,
   layersOf,
-  parseMarker,
   readContext,
   SHARED_APP,
   splitContext,
 } from './contexts';
-export { type Consumer, consumerPath, CONSUMERS_ROOT } from './consumers';
+export { type Consumer, CONSUMERS_ROOT } from './consumers';
 export { appCredential, credentialPath, CREDENTIALS_ROOT } from './credentials';
 export { encodeInstance, parseInstance } from './curator';
 export { providersPath } from './dubbo';
@@ -88,11 +71,9 @@ export {
   PLATFORM_ROOT,
   SECRETS_ROOT,
   SERVICES_ROOT,
-  unescapeName,
 } from './names';
 export { type KeyChange, planRelease, type ReleaseEdit, type ReleasePlan } from './releases';
 export { keepingRewrite } from './rewrite';
-export { getsTraffic } from './status';
 export {
   encodeFailedCheck,
   encodeOverride,
@@ -102,6 +83,5 @@ export {
   type Override,
   overridePath,
   OVERRIDES_ROOT,
-  parseFailedCheck,
   parseOverride,
 } from './verdicts';

@@ -21,7 +21,7 @@ const HANDSHAKE = encode((out) =>
 );
 const OPENINGS = [framed(HANDSHAKE), Buffer.from('srvr'), Buffer.from('stmk12345678')];
 
-export class Caller {
+class Caller {
   replies = 0;
   readonly socket: MemorySocket;
   private readonly handler: SocketHandler;
@@ -55,13 +55,12 @@ export function serve(host: MemoryHost, options = {}) {
 }
 
 /** Opens a session, and makes each of the sample writes in a batch of its own. */
-export async function populate(host: MemoryHost): Promise<Caller> {
+export async function populate(host: MemoryHost): Promise<void> {
   const caller = new Caller(host);
   for (const body of [HANDSHAKE, ...WRITES.map(bodyOf)]) {
     caller.send(framed(body));
     await host.settle();
   }
-  return caller;
 }
 
 /** A whole server takes the frames. It must go on serving another client, and start again in the same state. */
@@ -70,7 +69,10 @@ export async function fuzzClientFrames(dice: Dice, round: Round): Promise<void> 
   const server = await serve(host);
   let failure: Error | undefined;
   void server.failed.then((error) => (failure = error));
-  const bystander = await populate(host);
+  await populate(host);
+  const bystander = new Caller(host).send(framed(HANDSHAKE));
+  await host.settle();
+  const bystanderId = server.status().zxid.toString(16);
   let caller: Caller | undefined;
   while (round.goesOn && failure === undefined) {
     if (dice.chance(0.03)) {
@@ -95,10 +97,12 @@ export async function fuzzClientFrames(dice: Dice, round: Round): Promise<void> 
             ? mutate(body, dice)
             : Buffer.concat([body.subarray(0, 8), mutate(body.subarray(8), dice, dice.pick(BODIES))]),
         );
+    // Everybody administers this server, and so may rightly end the session that a request names.
+    if (changed.includes(bystanderId)) continue;
     caller.send(...inPieces(round.input(changed), dice));
     if (unframed || dice.chance(0.3)) await host.settle();
     round.outcome(caller.socket.open);
-    if (unframed) (caller.hangUp(), (caller = undefined));
+    if (unframed) caller.hangUp();
   }
   await host.settle();
   if (failure !== undefined) throw failure;

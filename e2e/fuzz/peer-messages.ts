@@ -162,17 +162,12 @@ function converse(dice: Dice, round: Round): void {
   const attachment = { connectionId: 1, memberId: 1, timeoutMs: 9000, clientAddress: 'host:3' };
   for (let step = 0, writes = -1; step < STEPS && round.goesOn; step++) {
     pair.changeRate = step < calmSteps ? 0 : dice.pick([0.2, 0.6]);
+    const [op, body] = BODIES[Math.max(writes, 0) % BODIES.length];
     const { submitter } = (pair.nodes[0].clients.submitter ? pair.nodes[0] : pair.nodes[1]).clients;
     if (submitter === null || dice.chance(0.3)) for (const { member } of pair.nodes) member.tick();
     else if (writes++ < 0) submitter.attach({ sessionId: 0n, password: Buffer.alloc(16), lastZxidSeen: 0, attachment });
-    else if (dice.chance(0.03)) dice.chance(0.5) ? submitter.socketLost(1) : submitter.expel(1);
-    else
-      submitter.write(
-        1,
-        IDENTITIES,
-        BODIES[(writes - 1) % BODIES.length][0],
-        Reader.of(BODIES[(writes - 1) % BODIES.length][1]),
-      );
+    else if (dice.chance(0.03)) submitter[dice.pick(['socketLost', 'expel'])](1);
+    else submitter.write(1, IDENTITIES, op, Reader.of(body));
     if (dice.chance(0.05)) pair.ends.at(-1)?.lose();
     pair.host.endTurn();
   }

@@ -5,7 +5,7 @@ import { resolveSettings } from '../../libs/quorum-server/src/config/options';
 import { ReplicatedState } from '../../libs/quorum-server/src/replicated-state';
 import { beginBlock, encodeFileHeader, finishBlock } from '../../libs/storage/src/blocks';
 import { Directory } from '../../libs/storage/src/directory';
-import { replayBlock, writeSeal, writeTruncate } from '../../libs/storage/src/log-records';
+import { replayBlock, writeTruncate } from '../../libs/storage/src/log-records';
 import { recover } from '../../libs/storage/src/recovery';
 import { populate, serve } from './client-frames';
 import { MemoryHost } from './memory-host';
@@ -62,37 +62,35 @@ async function recoverWith(name: string, dice: Dice, round: Round): Promise<void
   exercise(state.tree);
 }
 
+/** Applies all that the block holds, as a later block would have it. */
+function replay(block: Buffer, state: ReplicatedState): void {
+  replayBlock(block, state);
+  state.commit(state.history.last.lastZxid);
+}
+
+/** A new tree costs more than several inputs, so one log takes them for as long as its tree is sound. */
+function replayChangedLog(blocks: readonly Buffer[], state: ReplicatedState, dice: Dice, round: Round): void {
+  const firstChanged = dice.integer(0, blocks.length - 1);
+  state.reset();
+  for (const [at, block] of blocks.entries()) {
+    const { zxid } = state.tree;
+    while (at >= firstChanged && round.goesOn && state.tree.zxid === zxid && dice.chance(0.9)) {
+      const valid = dice.chance(0.03) ? encode((out) => writeTruncate(out, zxid)) : block;
+      const changed = round.input(mutate(valid, dice, dice.pick(blocks)));
+      const accepted = round.attemptNow([DecodeError], () => replay(changed, state));
+      if (!accepted && state.history.last.lastZxid !== zxid) return;
+    }
+    if (state.tree.zxid === zxid && !round.tolerate([DecodeError], () => replay(block, state))) return;
+  }
+  exercise(state.tree);
+}
+
 export async function fuzzLog(dice: Dice, round: Round): Promise<void> {
   const blocks = (await (recorded ??= recordFiles()))['log.1'];
   const state = new ReplicatedState(SETTINGS, dice);
-  const lastZxid = () => state.history.last.lastZxid;
-  let used = blocks.length;
   while (round.goesOn) {
-    if (dice.chance(0.01)) {
-      await recoverWith(dice.pick(['state', 'log.1', 'log.2']), dice, round);
-      continue;
-    }
-    if (used === blocks.length) {
-      exercise(state.tree);
-      state.reset();
-      used = 0;
-    }
-    const valid = dice.chance(0.03) ? encode((out) => writeTruncate(out, lastZxid())) : blocks[used];
-    const [position, digest] = [lastZxid(), state.digest];
-    const replay = (block: Buffer) => {
-      replayBlock(block, state);
-      replayBlock(
-        encode((out) => writeSeal(out, lastZxid())),
-        state,
-      );
-    };
-    const accepted = round.attemptNow([DecodeError], () => replay(round.input(mutate(valid, dice, dice.pick(blocks)))));
-    // A new tree costs more than several inputs, so the log goes on for as long as its next block still fits.
-    if (!accepted && state.tree.zxid > position) (state.reset(), (used = 0));
-    else if (lastZxid() !== position || state.digest !== digest)
-      used = valid === blocks[used] ? used + 1 : blocks.length;
-    else if (dice.chance(0.3))
-      used = round.tolerate([DecodeError], () => replay(blocks[used])) ? used + 1 : (state.reset(), 0);
+    if (dice.chance(0.1)) await recoverWith(dice.pick(['state', 'log.1', 'log.2']), dice, round);
+    else replayChangedLog(blocks, state, dice, round);
   }
 }
 

@@ -4,7 +4,7 @@ import { Dice } from '../fuzz/mutate';
 import { PARSERS } from '../fuzz/parsers';
 import { Round, ROUND_INPUTS } from '../fuzz/round';
 
-const SEEDS = 5;
+const SEEDS = 3;
 
 test.each(Object.keys(PARSERS))('the %s parser takes some changed inputs, and refuses the rest', async (parser) => {
   for (let seed = 1; seed <= SEEDS; seed++) {

@@ -1,6 +1,6 @@
 import { Op, Permission } from './codes';
 import type { Reader } from './reader';
-import { NO_BYTES } from './span';
+import { NO_BYTES, type Span } from './span';
 import type { Writer } from './writer';
 
 export interface Stat {
@@ -64,6 +64,17 @@ export const OPEN_ACL: readonly Acl[] = [{ perms: Permission.All, scheme: 'world
 
 export function readAcl(reader: Reader): Acl[] {
   return reader.list(() => ({ perms: reader.int(), scheme: reader.string(), id: reader.string() }));
+}
+
+/** Points `into` at the next ACL, without decoding it. */
+export function readAclSpan(reader: Reader, into: Span): Span {
+  const start = reader.at;
+  for (let count = reader.int(); count > 0; count--) {
+    reader.skip(4);
+    reader.span(into);
+    reader.span(into);
+  }
+  return into.set(reader.memory, start, reader.at - start);
 }
 
 export function writeAcl(writer: Writer, acl: readonly Acl[]): Writer {

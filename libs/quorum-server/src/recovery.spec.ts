@@ -123,7 +123,9 @@ test('a later format is refused as such, and not as damage', async () => {
   bytes.writeInt32BE(2, 8);
   bytes.writeUInt32BE(crc32(bytes.subarray(0, 16)), 16);
   writeFileSync(fileIn(dataDir, 'state'), bytes);
+  writeFileSync(fileIn(dataDir, '1.tmp'), '');
   await expect(serve({ dataDir })).rejects.toThrow(/has format 2.*Run the version that wrote it/);
+  expect(filesIn(dataDir)).toContain('1.tmp');
 });
 
 test('a server does not start empty beside the data of Apache ZooKeeper', async () => {

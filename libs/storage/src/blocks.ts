@@ -9,7 +9,7 @@ import { DamageError, UnusableDirectoryError } from './errors';
  */
 export const FORMAT_VERSION = 1;
 export const FILE_HEADER_BYTES = 20;
-export const BLOCK_HEADER_BYTES = 12;
+const BLOCK_HEADER_BYTES = 12;
 
 export const MAGIC = Buffer.from('QUORATE\n');
 const READ_BYTES = 4 << 20;

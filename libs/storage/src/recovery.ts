@@ -34,7 +34,6 @@ type Warn = (message: string) => void;
 
 /** Reads the directory into `replay`. It changes nothing on disk that it has not found sound, or safe to drop. */
 export async function recover(directory: Directory, replay: Replay, warn: Warn): Promise<Recovered> {
-  await directory.removeDrafts();
   // A killed process leaves names that can be seen but are not durable.
   await directory.disk.syncDirectory(directory.path);
   const logs = await directory.generations('log');
@@ -51,6 +50,8 @@ export async function recover(directory: Directory, replay: Replay, warn: Warn):
       throw new DamageError(`${directory.pathOf(`log.${state.generation}`)} is missing`);
     const first = await loadNewestSnapshot(directory, replay, snapshots, logs, warn);
     const { reopened, logBytes } = await replayLogs(directory, replay, first, generation);
+    // Not sooner, because files of a newer format are refused above, and their drafts are not ours to remove.
+    await directory.removeDrafts();
     // A leader's snapshot counts only once its log exists. One without must not be paired with a later log.
     await directory.remove('snapshot', (number) => number > generation);
     const cutShort = reopened === null && generation > 0 ? lostRecords(directory, generation) : null;
@@ -63,6 +64,7 @@ export async function recover(directory: Directory, replay: Replay, warn: Warn):
     return { ...recovered, log, logBytes, cutShort, damage: null };
   } catch (error) {
     if (!(error instanceof DamageError)) throw error;
+    await directory.removeDrafts();
     replay.reset();
     const generation = Math.max(state?.generation ?? 0, ...logs, ...snapshots);
     const member = state?.member ?? NEW_MEMBER;

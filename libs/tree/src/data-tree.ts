@@ -1,14 +1,4 @@
-import {
-  DecodeError,
-  EventType,
-  OPEN_ACL,
-  parentSpan,
-  Permission,
-  Reader,
-  Span,
-  StatAt,
-  Writer,
-} from '@quorate/protocol';
+import { DecodeError, EventType, OPEN_ACL, parentSpan, Permission, Span, StatAt } from '@quorate/protocol';
 import assert from 'node:assert/strict';
 import { AclList, AclTable } from './acl-list';
 import { NodeKind, type NodeRecord, nextVersion, recordSize } from './node-record';
@@ -18,7 +8,7 @@ import { Policy } from './policy';
 import { Quotas } from './quotas';
 import { SessionTable } from './sessions';
 
-export const CONFIG_PATH = '/zookeeper/config';
+const CONFIG_PATH = '/zookeeper/config';
 export const CONFIG = Span.of(CONFIG_PATH);
 export const BUILT_IN_PATHS: readonly string[] = ['/', '/zookeeper', '/zookeeper/quota', CONFIG_PATH];
 
@@ -164,9 +154,7 @@ export class DataTree {
 
   /** The member list, as the last leader stored it. */
   get config(): string {
-    const out = new Writer();
-    this.nodes.record(this.existing(CONFIG)).writeData(out);
-    return Reader.of(out.written()).string();
+    return this.nodes.record(this.existing(CONFIG)).data(new Span()).text();
   }
 
   setData(node: NodeId, data: Span, version?: number): void {

@@ -1,4 +1,4 @@
-import { DecodeError, Op, OPEN_ACL, Reader, Span, StatAt } from '@quorate/protocol';
+import { DecodeError, Op, OPEN_ACL, readAclSpan, Reader, Span, StatAt } from '@quorate/protocol';
 import { AclList } from './acl-list';
 import type { DataTree } from './data-tree';
 import { CONTAINER_OWNER, ImportedNodes, TTL_OWNER } from './import-nodes';
@@ -226,14 +226,4 @@ export class ZooKeeperReplay {
 
 function isAtDigest({ remaining, memory, at }: Reader): boolean {
   return remaining === DIGEST_BYTES && memory.view.getInt32(at) === DIGEST_VERSION;
-}
-
-function readAclSpan(body: Reader, into: Span): Span {
-  const start = body.at;
-  for (let count = body.int(); count > 0; count--) {
-    body.skip(4);
-    body.span(into);
-    body.span(into);
-  }
-  return into.set(body.memory, start, body.at - start);
 }

@@ -68,6 +68,11 @@ export class SessionTable {
     return this.sessions.get(key);
   }
 
+  /** It looks through all of them. */
+  withId(id: bigint): Session | undefined {
+    return [...this.all()].find((session) => session.id === id);
+  }
+
   put(session: Session): void {
     this.digest = (this.digest - hashOf(this.sessions.get(session.key)) + hashOf(session)) | 0;
     this.sessions.set(session.key, session);

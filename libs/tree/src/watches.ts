@@ -37,8 +37,14 @@ export function writeEvent(out: Writer, type: EventType, path: Span, zxid: numbe
   out.int(Xid.WatchEvent).long(zxid).int(ErrorCode.Ok).int(type).int(STATE_CONNECTED).span(path).endFrame(frame);
 }
 
+/** V8 hashes a longer string by its length alone, so a table finds it only by comparing it with all of that length. */
+const MAX_HASHED_LENGTH = 16_383;
+const UNHASHED_WEIGHT = 4096;
+
 /** A watch counts once more for each 256 bytes of its path, so that a limit on their number bounds their memory. */
-const weightOf = (key: string): number => 1 + (key.length >> 8);
+function weightOf({ length }: string): number {
+  return (length > MAX_HASHED_LENGTH ? UNHASHED_WEIGHT : 1) + (length >> 8);
+}
 
 /** The watches of this member's connections. Paths are {@link Span.key} strings. */
 export class Watches implements ChangeListener {

@@ -1,8 +1,6 @@
-import { type Acl, CreateMode, DecodeError, Op, Reader, Span } from '@quorate/protocol';
+import { type Acl, CreateMode, DecodeError, Op, readAclSpan, Reader, Span } from '@quorate/protocol';
 
-const scratch = new Span();
-
-export function isCreate(op: Op): boolean {
+function isCreate(op: Op): boolean {
   return op === Op.Create || op === Op.Create2 || op === Op.CreateContainer || op === Op.CreateTtl;
 }
 
@@ -50,7 +48,7 @@ export class WriteRequest {
     if (this.path.length < 0 && (inMulti || op === Op.Delete)) throw new DecodeError('the path is null');
     if (isCreate(op)) return this.decodeCreate(from);
     if (op === Op.SetData) from.span(this.data);
-    else if (op === Op.SetAcl && !inMulti) this.decodeAcl(from);
+    else if (op === Op.SetAcl && !inMulti) readAclSpan(from, this.acl);
     else if (op !== Op.Delete && op !== Op.Check) throw new DecodeError(`a multi cannot hold the opcode ${op}`);
     this.version = from.int();
     return this;
@@ -58,7 +56,7 @@ export class WriteRequest {
 
   private decodeCreate(from: Reader): this {
     from.span(this.data);
-    this.decodeAcl(from);
+    readAclSpan(from, this.acl);
     this.mode = from.int();
     if (this.op === Op.CreateTtl) {
       this.ttlMs = from.long();
@@ -67,15 +65,5 @@ export class WriteRequest {
       throw new DecodeError(`the opcode ${this.op} cannot create a node of mode ${this.mode}`);
     }
     return this;
-  }
-
-  private decodeAcl(from: Reader): void {
-    const start = from.at;
-    for (let count = from.int(); count > 0; count--) {
-      from.skip(4);
-      from.span(scratch);
-      from.span(scratch);
-    }
-    this.acl.set(from.memory, start, from.at - start);
   }
 }

@@ -11,13 +11,13 @@ import {
   Watches,
 } from '@quorate/tree';
 import { LEASE_MS, TICK_MS } from '@quorate/zab';
-import { timingSafeEqual } from 'node:crypto';
 import type { Settings } from '../config/options';
 import type { EventLoop } from '../event-loop';
 import type { Command } from '../monitoring/word-reply';
 import { randomId } from '../random-id';
 import type { ReplicatedState, TreeUser } from '../replicated-state';
 import type { Submitter } from '../requests';
+import { provenBy } from '../session-password';
 import { Connection } from './connection';
 import { GREETING_TIMEOUT_MS } from './limits';
 import { OutputPool } from './output-pool';
@@ -131,10 +131,7 @@ export class Clients implements TreeUser, SessionListener {
     if (sessionId === 0n) {
       return { key: 0, id: -BigInt(randomId(this.random)), password: this.random.bytes(SESSION_PASSWORD_BYTES) };
     }
-    const session = [...this.tree.sessions.all()].find(({ id }) => id === sessionId);
-    return session?.password.length === password.length && timingSafeEqual(session.password, password)
-      ? session
-      : undefined;
+    return provenBy(password, this.tree.sessions.withId(sessionId));
   }
 
   /** Closes every connection, and takes no session until there is a new lease. */

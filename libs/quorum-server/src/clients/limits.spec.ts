@@ -61,6 +61,13 @@ describe('watches', () => {
     }
   });
 
+  test('on paths that are too long to hash are few', async () => {
+    const { wire } = await Wire.open((await serve()).port);
+    let held = 0;
+    while ((await errorOf(wire, addWatch(`/${held}`.padStart(16_384, '/x')))) === 0) held++;
+    expect(held).toBe(240);
+  });
+
   test('a connection whose watches cannot all be restored is closed, rather than left to miss events', async () => {
     const server = await serve({ maxWatches: 20 });
     const { wire } = await Wire.open(server.port);
@@ -93,6 +100,17 @@ describe('connections', () => {
     await Wire.open(server.port);
     expect((await Wire.open(server.port)).session).toBeNull();
     expect(server.logged).toEqual([expect.stringContaining('raise maxCnxns')]);
+  });
+
+  test('that the lock-out keeps out are told apart in the log when they send a four-letter word', async () => {
+    const listen = (address, accept) =>
+      nodeNetwork.listen(address, (socket) =>
+        accept(Object.assign(socket, { remote: { host: '192.0.2.1', port: 1 } })),
+      );
+    const host = { clock: nodeClock, disk: nodeDisk, network: { ...nodeNetwork, listen }, random: nodeRandom };
+    const server = await serve({ lockOut: true }, host);
+    expect(await new Wire(server.port).send(Buffer.from('srvr')).next()).toBeNull();
+    expect(server.logged).toEqual([expect.stringContaining('the lock-out admits no four-letter word')]);
   });
 
   test('that the server has ended cannot be held open by sending on', async () => {

@@ -61,7 +61,7 @@ export class Inspector implements SelfDescription {
 
   private details(sessionId: bigint): SessionDetails | null {
     const { tree, connections } = this.server.clients;
-    const session = [...tree.sessions.all()].find(({ id }) => id === sessionId);
+    const session = tree.sessions.withId(sessionId);
     if (session === undefined) return null;
     const owned = [...tree.sessions.ownedBy(session.key)].slice(0, MAX_LISTED);
     const watches = connections

@@ -2,11 +2,11 @@ import type { Host } from '@quorate/host';
 import { ErrorCode, Op, type Reader, SESSION_PASSWORD_BYTES, Span, type Writer } from '@quorate/protocol';
 import { type Caller, Identities, NO_CONNECTION, Preparer, type Session } from '@quorate/tree';
 import type { Primary, Proposer } from '@quorate/zab';
-import { timingSafeEqual } from 'node:crypto';
 import { formatMemberList, type MemberAddress } from '../config/members';
 import type { Settings } from '../config/options';
 import type { ReplicatedState } from '../replicated-state';
 import { type AttachRequest, readAttachRequest, readRequestType, RequestType, type Submitter } from '../requests';
+import { provenBy } from '../session-password';
 import { sessionNamedIn } from '../session-paths';
 import { type LiveSession, LiveSessions } from './live-sessions';
 import { judgeReconfig } from './reconfiguration';
@@ -39,7 +39,7 @@ export class Sequencer implements Primary, Submitter {
   }
 
   attach({ sessionId, password, lastZxidSeen, attachment }: AttachRequest): void {
-    const resumed = this.sessionWith(sessionId, password);
+    const resumed = provenBy(password, this.sessions.withId(sessionId)?.session);
     // First, so that no later leader finds the session attached anew and still marked.
     if (resumed !== undefined) this.suspects.clear(resumed.key);
     if (!this.proposer.accepting) return;
@@ -195,12 +195,5 @@ export class Sequencer implements Primary, Submitter {
 
   private newSession(zxid: number): SessionIdentity {
     return { key: zxid, id: BigInt(zxid), password: this.host.random.bytes(SESSION_PASSWORD_BYTES) };
-  }
-
-  private sessionWith(id: bigint, password: Buffer): SessionIdentity | undefined {
-    const session = this.sessions.withId(id)?.session;
-    return session?.password.length === password.length && timingSafeEqual(session.password, password)
-      ? session
-      : undefined;
   }
 }

@@ -1,4 +1,4 @@
-import { hex, Span } from '@quorate/protocol';
+import { hex } from '@quorate/protocol';
 import { SILENT_TICKS_LIMIT, TICK_MS } from '@quorate/zab';
 import { type Described, modeOf } from './described';
 import { dumpSessions, listConnections, listWatchesByPath, listWatchesBySession, summarizeWatches } from './dumps';
@@ -8,7 +8,6 @@ import type { Command, Text } from './word-reply';
 
 const NOT_SERVING = 'This ZooKeeper instance is not currently serving requests';
 const NEEDS_NO_QUORUM = ['ruok', 'isro', 'envi', 'gtmk', 'stmk'];
-const CONFIG = Span.of('/zookeeper/config');
 const DEFAULT_TRACE_MASK = 306n;
 const PEER_STATES: Record<string, string> = {
   leader: 'leading - broadcast',
@@ -125,7 +124,7 @@ export class Words {
     lines.push(
       ...assignments({ initLimit: limit, syncLimit: limit, electionAlg: 3, electionPort, quorumPort, peerType }),
     );
-    return [...lines, 'membership: \n', tree.nodes.record(tree.existing(CONFIG)).data(new Span()).text()];
+    return [...lines, 'membership: \n', tree.config];
   }
 
   private digests(): Text {

@@ -1,7 +1,7 @@
 import type { MemberAddress } from '@quorate/quorum-server';
 
 export const QUORUM_PORT = 2888;
-export const ELECTION_PORT = 3888;
+const ELECTION_PORT = 3888;
 
 export function addressOf(id: number, observer: boolean): MemberAddress {
   return { id, host: `member${id}`, quorumPort: QUORUM_PORT, electionPort: ELECTION_PORT, observer };

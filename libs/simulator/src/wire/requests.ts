@@ -2,7 +2,7 @@ import { type Input, Output } from './bytes';
 import { type Acl, type Change, type Handshake, MODES, type NodeRead, type Request, WATCH_LISTS } from './messages';
 import type { WatchList } from './messages';
 
-export const OPCODE = {
+const OPCODE = {
   create: 1,
   delete: 2,
   exists: 3,

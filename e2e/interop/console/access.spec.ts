@@ -126,6 +126,16 @@ test('a user changes their own password', async () => {
   await other.fill({ Current: 'wrong', New: password, Repeat: password });
   await other.button('Change').click();
   await other.page.getByRole('dialog').getByRole('alert').waitFor();
+
+  // The old login has ended, and a read has been refused for that, before the new cookie arrives.
+  await other.page.route('**/auth/password', async (route) => {
+    const refusal = other.page.waitForResponse((response) => response.status() === 401);
+    const { 'content-type': type, cookie } = await route.request().allHeaders();
+    const init = { method: 'POST', body: route.request().postData(), headers: { 'content-type': type, cookie } };
+    const { status, headers } = await platform.request('/auth/password', init);
+    await refusal;
+    await route.fulfill({ status, headers: { 'set-cookie': headers.getSetCookie().join('\n') } });
+  });
   await other.submit('Change', { Current: account.password });
   await other.button('Sign out').click();
   await other.signIn({ ...account, password });

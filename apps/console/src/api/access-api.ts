@@ -11,11 +11,11 @@ import type {
   User,
   UserChange,
 } from '@quorate/contract';
-import { apiUrl, get, patch, post, remove, route } from './http';
+import { apiUrl, get, patch, post, postRenewingLogin, remove, route } from './http';
 
 export const accessApi = {
   getLoginMethods: () => get<LoginMethods>(apiUrl('/auth/methods')),
-  changePassword: (change: PasswordChange) => post<void>(apiUrl('/auth/password'), change),
+  changePassword: (change: PasswordChange) => postRenewingLogin(apiUrl('/auth/password'), change),
   addUser: (user: NewUser) => post<User>(apiUrl('/users'), user),
   changeUser: (username: string, change: UserChange) => patch<User>(apiUrl(route`/users/${username}`), change),
   deleteUser: (username: string) => remove(apiUrl(route`/users/${username}`)),

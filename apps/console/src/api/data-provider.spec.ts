@@ -38,3 +38,23 @@ test.each([
     message: expect.stringMatching(message),
   });
 });
+
+test('a read that the API refuses while the password changes is sent again, with the new login', async () => {
+  const refused = problem(401, 'unauthenticated');
+  let answerChange;
+  let isRenewed = false;
+  jest.spyOn(globalThis, 'fetch').mockImplementation(async (url) => {
+    if (url.endsWith('/password')) return new Promise((resolve) => (answerChange = resolve));
+    return isRenewed ? Response.json({ serviceCount: 1 }) : refused();
+  });
+  const before = dataProvider.getOverview();
+  const change = dataProvider.changePassword({ currentPassword: 'old', newPassword: 'new' });
+  const during = dataProvider.getOverview();
+  isRenewed = true;
+  answerChange(new Response(null, { status: 204 }));
+  expect(await Promise.all([before, during, change])).toEqual([{ serviceCount: 1 }, { serviceCount: 1 }, undefined]);
+
+  const fetch = answer(refused).mockClear();
+  await expect(dataProvider.getOverview()).rejects.toMatchObject({ code: 'unauthenticated' });
+  expect(fetch).toHaveBeenCalledTimes(1);
+});

@@ -36,7 +36,9 @@ export function route(parts: TemplateStringsArray, ...values: (string | number)[
   return String.raw(parts, ...values.map(encodeURIComponent));
 }
 
-async function send<Body>(url: string, init: RequestInit): Promise<{ body: Body; headers: Headers }> {
+type Answer<Body> = Promise<{ body: Body; headers: Headers }>;
+
+async function sendOnce<Body>(url: string, init: RequestInit): Answer<Body> {
   let response: Response;
   let body: unknown;
   try {
@@ -52,6 +54,37 @@ async function send<Body>(url: string, init: RequestInit): Promise<{ body: Body;
   const problem = body as Partial<Problem> | undefined;
   if (problem?.code && problem.detail) throw new ApiError(problem.code, problem.detail, problem.errors);
   throw new ApiError('unreachable', `Something in front of the API, such as a proxy, answered ${response.status}.`);
+}
+
+let renewal: { isOver: boolean; over: Promise<unknown> } | undefined;
+
+/** A request that overlaps {@link postRenewingLogin} may carry the old cookie. Its refusal must sign nobody out. */
+async function send<Body>(url: string, init: RequestInit): Answer<Body> {
+  const earlier = renewal?.isOver ? renewal : undefined;
+  try {
+    return await sendOnce(url, init);
+  } catch (error) {
+    if (renewal === earlier || !hasCode(error, 'unauthenticated')) throw error;
+    await renewal?.over;
+    return sendOnce(url, init);
+  }
+}
+
+const withJson = (method: string, payload: object): RequestInit => ({
+  method,
+  headers: { 'content-type': 'application/json' },
+  body: JSON.stringify(payload),
+});
+
+/** For a change that ends the present login, and answers with the cookie of a new one. */
+export async function postRenewingLogin(url: string, payload: object): Promise<void> {
+  const answer = sendOnce(url, withJson('POST', payload));
+  const current: NonNullable<typeof renewal> = {
+    isOver: false,
+    over: Promise.allSettled([answer]).then(() => void (current.isOver = true)),
+  };
+  renewal = current;
+  await answer;
 }
 
 export async function get<Body>(url: string, signal?: AbortSignal): Promise<Body> {
@@ -75,9 +108,7 @@ export async function getPage<Row>(url: string, signal?: AbortSignal): Promise<R
 }
 
 function sender(method: string): <Body>(url: string, payload?: object) => Promise<Body> {
-  const headers = { 'content-type': 'application/json' };
-  return async <Body>(url: string, payload = {}) =>
-    (await send<Body>(url, { method, headers, body: JSON.stringify(payload) })).body;
+  return async <Body>(url: string, payload = {}) => (await send<Body>(url, withJson(method, payload))).body;
 }
 
 export const post = sender('POST');

@@ -15,7 +15,7 @@ export function describeTimeline(engine: Engine, stage: Stage): void {
 
   it('tells a crash from a clean exit, and announces each', async () => {
     const { platform } = stage;
-    expect((await platform.get('/overview')).suspectMarks).toBe(engine === 'quorate');
+    expect((await platform.get('/abilities')).suspectMarks).toBe(engine === 'quorate');
     const crashing = await startProvider({
       connect: platform.connectString,
       sessionTimeoutMs: 3000,

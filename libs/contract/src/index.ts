@@ -24,6 +24,7 @@
  * | DELETE /credentials/:id/previous           |                    | 204                          |
  * | DELETE /credentials/:id                    |                    | 204                          |
  * | GET    /exposure                           |                    | Exposure                     |
+ * | GET    /abilities                          |                    | Abilities                    |
  * | GET    /overview                           |                    | Overview                     |
  * | GET    /services                           | ServiceQuery       | Service[]                    |
  * | GET    /services/:name                     |                    | Service                      |

@@ -9,7 +9,6 @@ export const Overview = z.object({
   trustedNetworks: z.array(z.string()).describe('Where anonymous clients may register, discover and read config from'),
   serviceCount: z.int(),
   instances: InstanceCounts,
-  suspectMarks: z.boolean().describe('False on Apache ZooKeeper, where a crash shows only when its session expires'),
   troubledServiceCount: z.int(),
   troubledServices: z.array(Service).describe('The worst 20 of those with a flag, or a suspect or unhealthy instance'),
   troubledInstances: z.array(InstanceMatch).describe('Up to 50 that are not up: unhealthy, suspect, then draining'),
@@ -17,3 +16,9 @@ export const Overview = z.object({
   warnings: z.array(z.string()).describe("Gaps in the ACLs of the platform's roots"),
 });
 export type Overview = z.infer<typeof Overview>;
+
+/** What the ensemble's engine can do, as far as it changes the meaning of a status. */
+export const Abilities = z.object({
+  suspectMarks: z.boolean().describe('False on Apache ZooKeeper, where a crash shows only when its session expires'),
+});
+export type Abilities = z.infer<typeof Abilities>;

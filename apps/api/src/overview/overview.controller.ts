@@ -1,6 +1,6 @@
 import { Controller, Get } from '@nestjs/common';
 import { ApiOkResponse, ApiOperation } from '@nestjs/swagger';
-import { Exposure, Overview } from '@quorate/contract';
+import { Abilities, Exposure, Overview } from '@quorate/contract';
 import { Allow } from '../auth/access';
 import { ApiProblem } from '../http/api-problem';
 import { ENSEMBLE_DOWN, EnsembleLink } from '../platform/ensemble-link';
@@ -19,6 +19,14 @@ export class OverviewController {
   @ApiOkResponse({ standardSchema: Overview })
   get(): Promise<Overview> {
     return this.overview.get();
+  }
+
+  @Get('abilities')
+  @Allow('services:read', 'handler')
+  @ApiOperation({ summary: 'Tell whether a crashed instance turns suspect on this ensemble' })
+  @ApiOkResponse({ standardSchema: Abilities })
+  abilities(): Abilities {
+    return this.overview.abilities();
   }
 
   @Get('exposure')

@@ -1,5 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
-import type { Exposure, Overview } from '@quorate/contract';
+import type { Abilities, Exposure, Overview } from '@quorate/contract';
 import { ConfigService } from '../config/config.service';
 import { Database } from '../database/database';
 import { INSPECTOR, type Inspector } from '../ensemble/inspector';
@@ -50,6 +50,10 @@ export class OverviewService {
     return { pathPolicy, trustedNetworks: networks, findings };
   }
 
+  abilities(): Abilities {
+    return { suspectMarks: this.inspector.engine === 'quorate' };
+  }
+
   async get(): Promise<Overview> {
     const [services, contexts] = await Promise.all([this.registry.current(), this.config.contexts()]);
     const troubled = Array.from(services.values(), ({ summary }) => summary).filter(({ trouble }) => trouble > 0);
@@ -59,7 +63,6 @@ export class OverviewService {
       trustedNetworks: this.acls.rules.networks,
       serviceCount: services.size,
       instances: this.registry.countsOf(null),
-      suspectMarks: this.inspector.engine === 'quorate',
       troubledServiceCount: troubled.length,
       troubledServices: pageOf(troubled, WORST_SERVICES, () => []).items,
       troubledInstances: searchInstances(this.registry.inOrder, WORST_INSTANCES).items,

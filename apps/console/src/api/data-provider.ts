@@ -1,4 +1,5 @@
 import type {
+  Abilities,
   AuditDetail,
   AuditRow,
   Chart,
@@ -101,6 +102,7 @@ export const dataProvider = {
   ...accessApi,
   ...configApi,
   ...coordinationApi,
+  getAbilities: () => get<Abilities>(apiUrl('/abilities')),
   getOverview: () => get<Overview>(apiUrl('/overview')),
   getService: (name: string) => getIfAny<Service>(apiUrl(route`/services/${name}`)),
   getInstance: (service: string, id: string) => getIfAny<Instance>(instanceUrl(service, id)),

@@ -67,11 +67,7 @@ export const reads = {
     }),
   session: (id: string) => polled(read('sessions', `get ${id}`, () => dataProvider.getSession(id))),
   service: (name: string) => read('services', 'get', () => dataProvider.getService(name), name),
-  /** Apart from the overview, which is read again at every change in the registry. */
-  suspectMarks: () => ({
-    ...read('abilities', 'suspect marks', async () => (await dataProvider.getOverview()).suspectMarks),
-    staleTime: Infinity,
-  }),
+  abilities: () => ({ ...read('abilities', 'get', () => dataProvider.getAbilities()), staleTime: Infinity }),
   instance: (service: string, id: string) =>
     read('instances', `get ${id}`, () => dataProvider.getInstance(service, id), service),
   check: (service: string) => read('check', 'get', () => dataProvider.getCheck(service), service),

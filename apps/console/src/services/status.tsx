@@ -2,7 +2,6 @@ import { Alert, useTheme } from '@mui/material';
 import type { InstanceCounts, InstanceStatus } from '@quorate/contract';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import { useMay } from '../access/identity';
 import { reads } from '../api/queries';
 import { Dot, Tag, type Tone } from '../ui/fields';
 import { formatNumber } from '../ui/format';
@@ -67,8 +66,7 @@ export function StatusFilter({
 
 /** Says what "up" is worth on a server that marks no suspects. */
 export function ExpiryNote(): ReactElement | null {
-  const enabled = useMay()('ensemble:read');
-  if (useQuery({ ...reads.suspectMarks(), enabled }).data !== false) return null;
+  if (useQuery(reads.abilities()).data?.suspectMarks !== false) return null;
   return (
     <Alert severity="info" role="note">
       On Apache ZooKeeper, session expiry is the signal of a crash. No instance turns suspect: a crashed one shows as up

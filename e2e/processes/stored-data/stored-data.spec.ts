@@ -64,6 +64,22 @@ describe.each(readdirSync(RELEASES))('what release %s stored', (release) => {
   });
 });
 
+it('keeps the whole history in quorate.db once it has stopped, so that a copy of that file is a backup', async () => {
+  const platform = await startPlatform();
+  try {
+    await platform.change('POST', '/config/orders/releases', { baseRevision: 0, set: { greeting: 'Hello' } });
+    await platform.shows('/audit?target=orders', [{ target: 'orders' }]);
+    await platform.kill('SIGTERM');
+    const copy = join(platform.dataDir, 'copy.db');
+    cpSync(join(platform.dataDir, 'quorate.db'), copy);
+    const database = new Sqlite(copy);
+    expect(database.prepare("SELECT target FROM audit WHERE target = 'orders'").all()).toHaveLength(1);
+    database.close();
+  } finally {
+    await platform.stop();
+  }
+});
+
 describe('a newer format is refused and left untouched', () => {
   const fixture = new Fixture(version);
   useCopyOf(fixture);
@@ -114,7 +130,7 @@ describe('a newer format is refused and left untouched', () => {
     database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
     database.close();
     const before = readFileSync(file);
-    await expectRefusal(/a newer Quorate .* FromTheFuture/);
+    await expectRefusal(/a newer Quorate .* FromTheFuture.*Run the version that wrote it/);
     expect(readFileSync(file).equals(before)).toBe(true);
     expect(await withTreeOf(dataDir, dumpStoredZnodes)).toEqual(fixture.expected.tree);
   });

@@ -90,7 +90,7 @@ try {
 
   const expected: Expected = { ...access, token, secret: SECRET, answers, tree };
   mkdirSync(fixture.pathOf('data'), { recursive: true });
-  cpSync(dataDir, fixture.pathOf('data'), { recursive: true });
+  cpSync(dataDir, fixture.pathOf('data'), { recursive: true, filter: (path) => !/-(wal|shm)$/.test(path) });
   cpSync(backup, fixture.pathOf('tree.backup'));
   writeFileSync(fixture.pathOf('expected.json'), `${JSON.stringify(expected, null, 2)}\n`);
   console.log(`Wrote ${dirname(fixture.pathOf('data'))}`);

@@ -25,6 +25,16 @@ interface DatabaseIdentity {
   moved_to: string | null;
 }
 
+/** The database is sound, but not for this process to use. */
+class Refusal extends Error {
+  constructor(
+    cause: string,
+    readonly cure: string,
+  ) {
+    super(cause);
+  }
+}
+
 export function sqliteFileIn(dataDir: string): string {
   return join(dataDir, 'quorate.db');
 }
@@ -54,7 +64,6 @@ export class Database {
     const { database: url, dataDir } = options;
     const location = url ? postgresLocation(url) : sqliteFileIn(dataDir);
     let source: DataSource | undefined;
-    let movedTo: string | null = null;
     try {
       source = new DataSource({
         ...(url ? await postgres(url) : await sqlite(location)),
@@ -64,17 +73,17 @@ export class Database {
       await source.initialize();
       await migrate(source);
       const [{ id, moved_to }] = await source.query<DatabaseIdentity[]>('SELECT * FROM database_identity');
-      movedTo = evenIfMoved ? null : moved_to;
-      if (movedTo !== null) throw new Error(`its history has been moved to ${movedTo}`);
+      if (moved_to !== null && !evenIfMoved) {
+        throw new Refusal(`its history has been moved to ${moved_to}`, 'Give that with --database.');
+      }
       return new Database(source, url ? 'postgres' : 'sqlite', location, id);
     } catch (error) {
       if (source?.isInitialized) await source.destroy();
       const { message, code } = error as NodeJS.ErrnoException;
-      const cure = movedTo
-        ? 'Give that with --database.'
-        : url
-          ? 'Check that it runs, and check --database.'
-          : 'Check the file, or restore it from a backup.';
+      const usualCure = url
+        ? 'Check that it runs, and check --database.'
+        : 'Check the file, or restore it from a backup.';
+      const cure = error instanceof Refusal ? error.cure : usualCure;
       throw new Error(`Cannot use the database ${location} (${message || code}). ${cure}`, { cause: error });
     }
   }
@@ -92,7 +101,12 @@ export class Database {
 
   async close(): Promise<void> {
     await this.reader?.close();
-    await this.source.destroy();
+    try {
+      // libsql leaves the newest rows in the -wal file when it closes, where a copy of the database would miss them.
+      if (this.kind === 'sqlite') await this.source.query('PRAGMA wal_checkpoint(TRUNCATE)');
+    } finally {
+      await this.source.destroy();
+    }
   }
 }
 
@@ -140,7 +154,10 @@ async function migrate(source: DataSource): Promise<void> {
     const unknown = (await executor.getExecutedMigrations()).find(({ name }) =>
       source.migrations.every((migration) => migration.name !== name),
     );
-    if (unknown) throw new Error(`a newer Quorate or another program has run the migration ${unknown.name} on it`);
+    if (unknown) {
+      const cause = `a newer Quorate or another program has run the migration ${unknown.name} on it`;
+      throw new Refusal(cause, 'Run the version that wrote it.');
+    }
     await executor.executePendingMigrations();
     await runner.commitTransaction();
   } finally {

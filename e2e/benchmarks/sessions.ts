@@ -1,4 +1,5 @@
 // Ten thousand SDKs with their default settings, each with an instance and watches, while their leader is killed.
+import { execFileSync } from 'node:child_process';
 import { loadavg } from 'node:os';
 import { setTimeout as pause } from 'node:timers/promises';
 import { connect } from '@quorate/client';
@@ -35,6 +36,21 @@ async function readInstances({ ensemble }: Cluster, services: number): Promise<n
   return stats.map((stat) => stat?.czxid ?? NaN);
 }
 
+/** A process that gets too little of a busy machine cannot ping for all its clients. */
+function usage(startMs: number): string {
+  const { user, system } = process.cpuUsage();
+  const [used, passed] = [(user + system) / 1e6, (performance.now() - startMs) / 1000].map((s) => s.toFixed(1));
+  return `the clients have had ${used} s of processor time in ${passed} s, and ${Math.round(process.memoryUsage.rss() / 2 ** 20)} MB`;
+}
+
+function processorMsOf(pid: number): number {
+  const [minutes, seconds] = execFileSync('ps', ['-o', 'time=', '-p', `${pid}`])
+    .toString()
+    .split(':')
+    .slice(-2);
+  return 1000 * (60 * Number(minutes) + Number(seconds));
+}
+
 export function run(bench: Bench): Promise<void> {
   const count = bench.size(10_000, 300);
   const services = count / SERVICE_SIZE;
@@ -43,8 +59,11 @@ export function run(bench: Bench): Promise<void> {
     const operator = await connect(cluster.ensemble.connectString);
     await operator.create(SIGNAL);
     const startMs = performance.now();
-    const openWave = (wave: number) =>
-      Promise.all(range(OPENED_AT_ONCE).map((at) => openApp(cluster, wave * OPENED_AT_ONCE + at, services)));
+    const openWave = (wave: number) => {
+      const opened = wave * OPENED_AT_ONCE;
+      if (opened > 0 && opened % 1000 === 0) bench.progress(`${counted(opened)} sessions; ${usage(startMs)}`);
+      return Promise.all(range(OPENED_AT_ONCE).map((at) => openApp(cluster, opened + at, services)));
+    };
     const apps = (await repeat(count / OPENED_AT_ONCE, openWave)).flat();
     const untilAll = (what: string, holds: (app: (typeof apps)[number]) => boolean) =>
       waitUntil(what, () => apps.every(holds), PATIENCE_MS);
@@ -56,6 +75,9 @@ export function run(bench: Bench): Promise<void> {
 
     const leader = await cluster.ensemble.leader();
     const moving = apps.filter(({ client }) => client.server?.port === leader.port);
+    const survivors = cluster.members.filter((member) => member !== leader);
+    const processorMs = () => survivors.reduce((sum, { process }) => sum + processorMsOf(process.pid), 0);
+    const usedBefore = processorMs();
     const backMs = await elapsedMs(async () => {
       await leader.kill();
       await untilAll(
@@ -64,6 +86,7 @@ export function run(bench: Bench): Promise<void> {
       );
     });
     bench.record(`Leader killed, until its ${counted(moving.length)} clients are on other members`, backMs, 'ms');
+    bench.record('Processor time of those two members meanwhile', processorMs() - usedBefore, 'ms');
     // A session that the new leader had not heard from would have expired by then.
     await pause(1.5 * operator.sessionTimeoutMs);
 

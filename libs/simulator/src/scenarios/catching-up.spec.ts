@@ -110,6 +110,8 @@ it(
     const client = await scene.connect(leader);
     await client.send(create('/ephemeral', '', 'ephemeral'));
     await scene.pass(50);
+    // So that the others cannot commit the entry before this one has logged it.
+    for (const member of scene.members) member.machine.volume.extraSyncMs = member === follower ? 0 : 50;
     let heal;
     scene.atDiskStep(follower, 1, () => (heal = scene.isolate(follower)));
     const { zxid } = await client.send(CLOSE_SESSION);

@@ -49,7 +49,9 @@ export class Inspector implements SelfDescription {
       const position = { epoch: status?.currentEpoch ?? 0, zxid: hex(status?.lastZxid ?? 0) };
       return { id, address: status?.clientAddress ?? null, role: member.roleOf(id), ...position };
     });
-    const measurements = Object.fromEntries(measure(this.server, null));
+    const measurements = Object.fromEntries(
+      Array.from(measure(this.server, null), ([name, value]) => [name, value] as const),
+    );
     const { samples, totalMs } = clients.traffic;
     return { answeredBy: myId, members: reports, measurements, latency: { samples, totalMs } };
   }

@@ -6,7 +6,8 @@ import { makeIsland } from './island';
 import { gitUrlIn, shell, tarballIn } from './sources';
 
 const INSTALL_TIMEOUT_MS = 600_000;
-const NODES = [{ version: process.version, path: process.execPath }];
+/** Debian has no Node 24. This package holds the official binary, and runs no script. */
+const NODE_24 = { name: `node-${process.platform}-${process.arch}`, version: '24.23.0' };
 
 /** Each Nest with the compiler of its day. TypeScript 5 also tries the resolution that knows no `exports`. */
 const PROJECTS = [
@@ -16,8 +17,17 @@ const PROJECTS = [
 
 const scratch = tempDir('install');
 const newFolder = () => mkdtempSync(join(scratch.path, 'folder-'));
+const newerNodeFolder = newFolder();
+const NODES = [
+  { version: process.version, path: process.execPath },
+  { version: `v${NODE_24.version}`, path: join(newerNodeFolder, 'node_modules', NODE_24.name, 'bin/node') },
+];
 let island: ReturnType<typeof makeIsland>;
 
+beforeAll(async () => {
+  const flags = ['--no-audit', '--no-fund', '--ignore-scripts', '--prefix', newerNodeFolder];
+  await shell(newerNodeFolder, 'npm', 'install', ...flags, `${NODE_24.name}@${NODE_24.version}`);
+}, INSTALL_TIMEOUT_MS);
 beforeEach(() => void (island = makeIsland()));
 afterEach(() => island?.remove());
 afterAll(scratch.remove);

@@ -70,7 +70,7 @@ export class FakeDisk implements Disk {
           try {
             if (process.alive) action();
           } catch (error) {
-            process.deliver(() => reject(error as Error));
+            process.deliver(() => reject(error));
           }
         });
       };

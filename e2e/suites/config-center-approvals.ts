@@ -34,11 +34,22 @@ export function describeApprovals(center: ConfigCenter): void {
       const draft = (await platform.change('PATCH', `/drafts/${context}`, { baseRevision: 2, edits })).version;
       const copy = { from: 'pay', revision: 1, keys: ['limit'] };
       const set = { limit: '99' };
-      for (const change of [{ set }, { draft }, { copy }, { delete: true }, { protected: false }, { secret: { limit: true } }]) {
+      for (const change of [
+        { set },
+        { draft },
+        { copy },
+        { delete: true },
+        { protected: false },
+        { secret: { limit: true } },
+      ]) {
         expect((await platform.publish(context, { baseRevision: 2, ...change })).body.code).toBe('needs-approval');
         expect((await platform.send('POST', '/change-sets', await changeSet(change))).body.code).toBe('needs-approval');
       }
-      const canary = await platform.send('POST', '/change-sets', await changeSet({ set }, { canary: { percent: 100 } }));
+      const canary = await platform.send(
+        'POST',
+        '/change-sets',
+        await changeSet({ set }, { canary: { percent: 100 } }),
+      );
       expect(canary.body.code).toBe('needs-approval');
       const { body: preview } = await platform.send('POST', '/change-sets/preview', await changeSet({ set }));
       expect(preview.needsApproval).toBe(true);
@@ -68,7 +79,9 @@ export function describeApprovals(center: ConfigCenter): void {
       expect((await approver.send('GET', '/proposals')).body).toMatchObject([{ id: second.id, stale: true }]);
       expect((await approver.send('POST', `/proposals/${second.id}/approve`)).status).toBe(409);
       expect((await approver.send('POST', `/proposals/${second.id}/reject`, { comment: 'Late' })).status).toBe(204);
-      expect(await center.platform.get('/audit?action=config.reject')).toMatchObject([{ actor: 'pay-approver', comment: 'Late' }]);
+      expect(await center.platform.get('/audit?action=config.reject')).toMatchObject([
+        { actor: 'pay-approver', comment: 'Late' },
+      ]);
       expect(await center.values(context)).toEqual({ limit: '10' });
     });
 
@@ -85,7 +98,10 @@ export function describeApprovals(center: ConfigCenter): void {
       const { canary } = (await approver.send('POST', `/proposals/${id}/approve`)).body;
       expect((await author.send('POST', `/config/${context}/canary/${canary.id}/promote`)).status).toBe(201);
       await approver.send('POST', `/proposals/${(await propose({ protected: false })).id}/approve`);
-      expect(await center.platform.get(`/config/${context}`)).toMatchObject({ protected: false, values: { limit: '50' } });
+      expect(await center.platform.get(`/config/${context}`)).toMatchObject({
+        protected: false,
+        values: { limit: '50' },
+      });
     });
   });
 }

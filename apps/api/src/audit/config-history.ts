@@ -43,7 +43,11 @@ export class ConfigHistory {
   async outsideEdit(context: string, revision: number, snapshot: string): Promise<SealedChanges> {
     const { manager } = this.database.source;
     const { treeId, vault } = this;
-    const checkpoint = await manager.findOneBy(ConfigCheckpointEntity, { treeId, context, revision: LessThan(revision) });
+    const checkpoint = await manager.findOneBy(ConfigCheckpointEntity, {
+      treeId,
+      context,
+      revision: LessThan(revision),
+    });
     const start = checkpoint ? openSnapshot(checkpoint.snapshot, vault) : NO_VALUES;
     const since = await this.changesOfRevisions(context, checkpoint?.revision ?? 0, revision - 1);
     const before = withEdits({ context, revision, ...start }, since.flat().map(editOf));
@@ -55,10 +59,12 @@ export class ConfigHistory {
   async conceal(context: string, keys: ReadonlySet<string>): Promise<void> {
     const concealed = (change: ContextChange): ContextChange =>
       keys.has(change.key) ? { ...change, wasSecret: change.before !== null, isSecret: change.after !== null } : change;
-    for (let after = 0, more = true; more; ) {
+    for (let after = 0, more = true; more;) {
       const rows = await this.bodiesOf(context)
         .addSelect('audit.sequence', 'sequence')
-        .andWhere("audit.sequence > :after AND audit.action LIKE 'config.%' AND audit.action <> 'config.schema'", { after })
+        .andWhere("audit.sequence > :after AND audit.action LIKE 'config.%' AND audit.action <> 'config.schema'", {
+          after,
+        })
         .orderBy('audit.sequence')
         .limit(BATCH_ROWS)
         .getRawMany<AuditChangesEntity & { sequence: number }>();
@@ -66,7 +72,10 @@ export class ConfigHistory {
         const opened = this.open(row);
         if (!opened.some(({ key }) => keys.has(key))) continue;
         const { changes, secrets } = sealChanges(opened.map(concealed), this.vault);
-        await this.database.source.manager.update(AuditChangesEntity, row.id, { changes: JSON.stringify(changes), secrets });
+        await this.database.source.manager.update(AuditChangesEntity, row.id, {
+          changes: JSON.stringify(changes),
+          secrets,
+        });
       }
       more = rows.length === BATCH_ROWS;
       after = rows.at(-1)?.sequence ?? after;

@@ -47,7 +47,10 @@ export class ConfigController {
   @Allow('config:read', 'handler')
   @ApiOperation({ summary: 'Search the keys and values of all contexts' })
   @AnswersPage(ConfigMatch)
-  search(@Query({ schema: ConfigSearch }) query: ConfigSearch, @CurrentCaller() caller: Caller): Promise<Page<ConfigMatch>> {
+  search(
+    @Query({ schema: ConfigSearch }) query: ConfigSearch,
+    @CurrentCaller() caller: Caller,
+  ): Promise<Page<ConfigMatch>> {
     return this.config.search(query, caller);
   }
 
@@ -83,7 +86,10 @@ export class ConfigController {
   @Reading()
   @ApiOperation({ summary: "Download a context's own keys, with secret values masked" })
   @ApiProduces('text/plain')
-  async export(@Context() context: string, @Query({ schema: ExportQuery }) { format }: ExportQuery): Promise<StreamableFile> {
+  async export(
+    @Context() context: string,
+    @Query({ schema: ExportQuery }) { format }: ExportQuery,
+  ): Promise<StreamableFile> {
     const text = await this.config.export(context, format);
     const disposition = contentDisposition(`${context.replace(',', '-')}.${format}`);
     return new StreamableFile(Buffer.from(text), { type: 'text/plain; charset=utf-8', disposition });
@@ -106,7 +112,10 @@ export class ConfigController {
   @Reading()
   @ApiOperation({ summary: "List a context's revisions, newest first" })
   @AnswersPage(ReleaseSummary)
-  listReleases(@Context() context: string, @Query({ schema: ReleaseQuery }) query: ReleaseQuery): Promise<Page<ReleaseSummary>> {
+  listReleases(
+    @Context() context: string,
+    @Query({ schema: ReleaseQuery }) query: ReleaseQuery,
+  ): Promise<Page<ReleaseSummary>> {
     return this.history.list(context, query);
   }
 

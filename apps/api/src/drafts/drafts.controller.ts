@@ -9,7 +9,8 @@ import { DraftsService } from './drafts.service';
 const ValidDraftChange = DraftChange.superRefine(({ edits = [] }, context) => {
   edits.forEach(({ key }, index) => {
     const problem = newKeyProblem(key);
-    if (problem) context.addIssue({ code: 'custom', path: ['edits', index, 'key'], message: `is not valid: ${problem}` });
+    if (problem)
+      context.addIssue({ code: 'custom', path: ['edits', index, 'key'], message: `is not valid: ${problem}` });
   });
 });
 

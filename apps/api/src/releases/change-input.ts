@@ -1,4 +1,10 @@
-import { ChangeSetRequest, ContextChangeRequest, ImportRequest, MAX_CHANGE_SET_CONTEXTS, ReleaseRequest } from '@quorate/contract';
+import {
+  ChangeSetRequest,
+  ContextChangeRequest,
+  ImportRequest,
+  MAX_CHANGE_SET_CONTEXTS,
+  ReleaseRequest,
+} from '@quorate/contract';
 import { keyProblem } from '@quorate/sdk';
 import { z } from 'zod';
 import { ContextName, newKeyProblem } from '../config/config-input';
@@ -21,7 +27,8 @@ const strictFields = {
 };
 
 function checkChange(request: ContextChangeRequest, context: z.RefinementCtx): void {
-  const refuse = (path: (string | number)[], message: string): void => context.addIssue({ code: 'custom', path, message });
+  const refuse = (path: (string | number)[], message: string): void =>
+    context.addIssue({ code: 'custom', path, message });
   const { set = {}, remove = [] } = request;
   for (const key of Object.keys(set)) {
     const problem = newKeyProblem(key);
@@ -45,7 +52,8 @@ const ValidChange = ContextChangeRequest.extend({ ...strictFields, context: Cont
 export const ValidChangeSet = ChangeSetRequest.extend({
   releases: z.array(ValidChange).min(1).max(MAX_CHANGE_SET_CONTEXTS),
 }).superRefine(({ releases, canary }, context) => {
-  const refuse = (path: (string | number)[], message: string): void => context.addIssue({ code: 'custom', path, message });
+  const refuse = (path: (string | number)[], message: string): void =>
+    context.addIssue({ code: 'custom', path, message });
   releases.forEach((release, index) => {
     const isRepeat = releases.findIndex((other) => other.context === release.context) < index;
     if (isRepeat) refuse(['releases', index, 'context'], 'is in the change set twice');

@@ -26,11 +26,21 @@ export class ChangeResolver {
     assertOpenToChange(base);
     const { edits, ops = [] } = await this.editsOf(base, request, caller);
     const changes = changesOf(base.stored, edits);
-    if (changes.some(({ before, after, isSecret }) => before === after && !isSecret)) caller.require('config:reveal', scope);
+    if (changes.some(({ before, after, isSecret }) => before === after && !isSecret))
+      caller.require('config:reveal', scope);
     const protects = request.protected === base.head.protected ? null : (request.protected ?? null);
     if (protects !== null) caller.require('config:admin', scope);
     const deletes = request.delete === true;
-    return { context: base.name, baseRevision: base.head.revision, changes, deletes, protects, draft: request.draft, base, ops };
+    return {
+      context: base.name,
+      baseRevision: base.head.revision,
+      changes,
+      deletes,
+      protects,
+      draft: request.draft,
+      base,
+      ops,
+    };
   }
 
   private async editsOf(

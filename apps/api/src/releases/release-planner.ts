@@ -32,7 +32,9 @@ export class ReleasePlanner {
 
   plan(pending: PendingChange[], intent: Intent): Plan<ChangeSetResult> {
     const checks = this.schemas.enforce(pending);
-    const parts = pending.map((change) => (intent.canary ? this.canary(change, intent.canary, intent) : this.release(change, intent)));
+    const parts = pending.map((change) =>
+      intent.canary ? this.canary(change, intent.canary, intent) : this.release(change, intent),
+    );
     return {
       steps: parts.flatMap(({ steps }) => steps),
       ops: [...checks, ...pending.flatMap(({ ops }) => ops), ...parts.flatMap(({ ops }) => ops)],
@@ -67,10 +69,20 @@ export class ReleasePlanner {
     const details = { author: record.actor, comment: record.comment, startedAt: record.time };
     const canary = { id: record.id, selector, edits: change.changes.map(editOf), details };
     const { ops } = planCanaryStart(base.stored, { ...canary, aclAt: this.aclAt });
-    return { steps: [{ base }], ops, records: [record], result: { releases: [], canary: describeCanary(base, canary) } };
+    return {
+      steps: [{ base }],
+      ops,
+      records: [record],
+      result: { releases: [], canary: describeCanary(base, canary) },
+    };
   }
 
-  private record(change: PendingChange, intent: Intent, action: AuditRecord['action'], deeds: (string | false)[]): AuditRecord {
+  private record(
+    change: PendingChange,
+    intent: Intent,
+    action: AuditRecord['action'],
+    deeds: (string | false)[],
+  ): AuditRecord {
     const [first, ...more] = [...deeds, intent.remark].filter((deed): deed is string => Boolean(deed));
     return {
       ...{ id: randomUUID(), time: new Date().toISOString(), ...intent.origin },

@@ -37,7 +37,10 @@ export class ReleasesController {
   @Allow('config:publish', 'handler')
   @ApiOperation({ summary: 'Publish changes of several contexts atomically, or start a canary' })
   @ApiCreatedResponse({ standardSchema: ChangeSetResult })
-  publish(@Body({ schema: ValidChangeSet }) request: ChangeSetRequest, @CurrentCaller() caller: Caller): Promise<ChangeSetResult> {
+  publish(
+    @Body({ schema: ValidChangeSet }) request: ChangeSetRequest,
+    @CurrentCaller() caller: Caller,
+  ): Promise<ChangeSetResult> {
     return this.releases.publish(request, caller);
   }
 
@@ -46,7 +49,10 @@ export class ReleasesController {
   @Allow('config:publish', 'handler')
   @ApiOperation({ summary: 'Show what a change set would change, and what stands in its way' })
   @ApiOkResponse({ standardSchema: ChangeSetPreview })
-  preview(@Body({ schema: ValidChangeSet }) request: ChangeSetRequest, @CurrentCaller() caller: Caller): Promise<ChangeSetPreview> {
+  preview(
+    @Body({ schema: ValidChangeSet }) request: ChangeSetRequest,
+    @CurrentCaller() caller: Caller,
+  ): Promise<ChangeSetPreview> {
     return this.releases.preview(request, caller);
   }
 

@@ -53,7 +53,11 @@ export class ReleasesService {
     return this.resolveOn(await this.config.current(...contextsOf(request, caller)), request, caller);
   }
 
-  private async resolveOn(views: ContextView[], { releases, canary }: ChangeSetRequest, caller: Caller): Promise<PendingChange[]> {
+  private async resolveOn(
+    views: ContextView[],
+    { releases, canary }: ChangeSetRequest,
+    caller: Caller,
+  ): Promise<PendingChange[]> {
     const pending = await Promise.all(releases.map((release, at) => this.resolver.resolve(views[at], release, caller)));
     return canary ? pending : pending.filter(hasEffect);
   }

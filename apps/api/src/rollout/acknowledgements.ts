@@ -61,7 +61,9 @@ export class Acknowledgements implements OnModuleInit, OnModuleDestroy {
       const updatedAt = new Date(ack.updatedAt).toISOString();
       return [{ id, app, profile, host, metadata, status, revision: applied.revisions[context], reason, updatedAt }];
     });
-    const [rejected, pending, applied] = WORST_FIRST.map((wanted) => rows.filter(({ status }) => status === wanted).length);
+    const [rejected, pending, applied] = WORST_FIRST.map(
+      (wanted) => rows.filter(({ status }) => status === wanted).length,
+    );
     const instances = firstOf(rows, MAX_LISTED_ACKNOWLEDGEMENTS, worstFirst);
     return { context, revision, canary: canary?.id ?? null, total: rows.length, applied, rejected, pending, instances };
   }
@@ -77,5 +79,9 @@ export class Acknowledgements implements OnModuleInit, OnModuleDestroy {
 }
 
 function worstFirst(a: Acknowledgement, b: Acknowledgement): number {
-  return WORST_FIRST.indexOf(a.status) - WORST_FIRST.indexOf(b.status) || compareText(a.app, b.app) || compareText(a.id, b.id);
+  return (
+    WORST_FIRST.indexOf(a.status) - WORST_FIRST.indexOf(b.status) ||
+    compareText(a.app, b.app) ||
+    compareText(a.id, b.id)
+  );
 }

@@ -43,7 +43,12 @@ export class CanariesService implements OnModuleDestroy {
       const canary = running(view, id);
       const [before, after] = [canary.selector, selector].map((value) => ({ selector: JSON.stringify(value) }));
       const summary = `Gave the canary to ${describeSelector(selector)}`;
-      const plan = planOf(view, planCanarySelector(canary, selector), origin, { action: 'config.canary-change', summary, before, after });
+      const plan = planOf(view, planCanarySelector(canary, selector), origin, {
+        action: 'config.canary-change',
+        summary,
+        before,
+        after,
+      });
       return { ...plan, result: describeCanary(view, { ...canary, selector }) };
     });
   }
@@ -64,7 +69,9 @@ export class CanariesService implements OnModuleDestroy {
 
   abort(context: string, id: string, origin: Origin, comment?: string): Promise<void> {
     const entry = { action: 'config.canary-abort', summary: 'Aborted the canary', comment } as const;
-    return this.publisher.publish([context], ([view]) => planOf(view, planCanaryAbort(running(view, id)), origin, entry));
+    return this.publisher.publish([context], ([view]) =>
+      planOf(view, planCanaryAbort(running(view, id)), origin, entry),
+    );
   }
 
   /** Every copy of the API does this, so that it needs no leader. The canary's version lets only one succeed. */

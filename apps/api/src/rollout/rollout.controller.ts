@@ -19,7 +19,11 @@ export class RolloutController {
   @Allow('config:read', { context: 'context' })
   @ApiOperation({ summary: 'Tell which instances have applied or rejected a revision, or the canary' })
   @ApiOkResponse({ standardSchema: AckReport })
-  report(@Context() context: string, @Query({ schema: AckQuery }) query: AckQuery, @CurrentCaller() caller: Caller): Promise<AckReport> {
+  report(
+    @Context() context: string,
+    @Query({ schema: AckQuery }) query: AckQuery,
+    @CurrentCaller() caller: Caller,
+  ): Promise<AckReport> {
     return this.acks.report(context, query, caller);
   }
 

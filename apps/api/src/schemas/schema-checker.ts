@@ -1,7 +1,16 @@
 import { Injectable } from '@nestjs/common';
 import type { NodeData, WriteOp } from '@quorate/client';
 import type { SchemaProblem } from '@quorate/contract';
-import { contextName, editOf, layersOf, nestLayers, SHARED_APP, splitContext, withEdits, type ConfigLayer } from '@quorate/sdk';
+import {
+  contextName,
+  editOf,
+  layersOf,
+  nestLayers,
+  SHARED_APP,
+  splitContext,
+  withEdits,
+  type ConfigLayer,
+} from '@quorate/sdk';
 import { ContextCache, headPath, NO_VERSION } from '../config/context-cache';
 import { ApiProblem } from '../http/api-problem';
 import type { PendingChange } from '../releases/change';
@@ -37,7 +46,9 @@ export class SchemaChecker {
   problemsAfter(pending: PendingChange[]): SchemaProblem[] {
     const targets = this.reachedBy(pending);
     if (targets.length === 0) return [];
-    const after = new Map(pending.map(({ context, base, changes }) => [context, withEdits(base.stored, changes.map(editOf))]));
+    const after = new Map(
+      pending.map(({ context, base, changes }) => [context, withEdits(base.stored, changes.map(editOf))]),
+    );
     const problems = targets.flatMap((target) => {
       const violations = this.violations(target, after);
       if (violations.length === 0) return [];
@@ -55,7 +66,10 @@ export class SchemaChecker {
   enforce(pending: PendingChange[]): WriteOp[] {
     const blocking = this.problemsAfter(pending).filter((problem) => problem.blocking);
     if (blocking.length > 0) {
-      const errors = blocking.map(({ context, key, message }) => ({ field: key ? `${context}: ${key}` : context, message }));
+      const errors = blocking.map(({ context, key, message }) => ({
+        field: key ? `${context}: ${key}` : context,
+        message,
+      }));
       const more = errors.length > 1 ? ` (and ${errors.length - 1} more)` : '';
       const detail = `Nothing was published, because the result would break a schema. In ${errors[0].field} ${errors[0].message}${more}.`;
       throw new ApiProblem('schema-violation', detail, { errors });
@@ -97,7 +111,8 @@ export class SchemaChecker {
   }
 
   private validatorOf(node: NodeData): Validator {
-    const validator = this.validators.get(node) ?? compileSchema(JSON.parse(node.data.toString()) as Record<string, unknown>);
+    const validator =
+      this.validators.get(node) ?? compileSchema(JSON.parse(node.data.toString()) as Record<string, unknown>);
     this.validators.set(node, validator);
     return validator;
   }

@@ -17,7 +17,10 @@ export class SchemasController {
   @Allow('config:read', 'handler')
   @ApiOperation({ summary: 'List the apps that have a JSON Schema' })
   @AnswersPage(SchemaSummary)
-  list(@Query({ schema: SchemaQuery }) query: SchemaQuery, @CurrentCaller() caller: Caller): Promise<Page<SchemaSummary>> {
+  list(
+    @Query({ schema: SchemaQuery }) query: SchemaQuery,
+    @CurrentCaller() caller: Caller,
+  ): Promise<Page<SchemaSummary>> {
     return this.schemas.list(query, caller);
   }
 
@@ -33,7 +36,11 @@ export class SchemasController {
   @Allow('config:admin', { app: 'app' })
   @ApiOperation({ summary: "Set the schema that an app's merged config must meet" })
   @ApiOkResponse({ standardSchema: AppSchema })
-  set(@App() app: string, @Body({ schema: SchemaChange }) change: SchemaChange, @CurrentCaller() caller: Caller): Promise<AppSchema> {
+  set(
+    @App() app: string,
+    @Body({ schema: SchemaChange }) change: SchemaChange,
+    @CurrentCaller() caller: Caller,
+  ): Promise<AppSchema> {
     return this.schemas.set(app, change, caller);
   }
 

@@ -35,7 +35,9 @@ export class SchemasService {
     await this.link.run(() => this.cache.sync());
     const node = this.cache.schemas().get(app);
     if (!node) throw new ApiProblem('not-found', `${app} has no schema.`);
-    const problems = this.checker.problemsOf(app).filter(({ context }) => caller.may('config:read', splitContext(context)));
+    const problems = this.checker
+      .problemsOf(app)
+      .filter(({ context }) => caller.may('config:read', splitContext(context)));
     return { app, schema: JSON.parse(node.data.toString()) as AppSchema['schema'], problems };
   }
 

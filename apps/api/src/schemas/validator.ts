@@ -13,7 +13,14 @@ export interface Violation {
 export type Validator = (config: ConfigTree) => Violation[];
 
 /** Every value is text, so "10" must pass for a number. An unknown keyword is refused, since it would check nothing. */
-const OPTIONS = { coerceTypes: true, allErrors: true, ownProperties: true, strictTypes: false, strictTuples: false, logger: false } as const;
+const OPTIONS = {
+  coerceTypes: true,
+  allErrors: true,
+  ownProperties: true,
+  strictTypes: false,
+  strictTuples: false,
+  logger: false,
+} as const;
 
 /** Throws if it is no valid schema. Nothing is fetched for a `$ref`. */
 export function compileSchema(schema: Record<string, unknown>): Validator {
@@ -27,7 +34,10 @@ export function compileSchema(schema: Record<string, unknown>): Validator {
 function violationOf({ instancePath, params, message = 'is not valid' }: ErrorObject, config: ConfigTree): Violation {
   const { missingProperty, additionalProperty, unevaluatedProperty, allowedValues } = params as Record<string, unknown>;
   const unexpected = additionalProperty ?? unevaluatedProperty;
-  const steps = instancePath.split('/').slice(1).map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
+  const steps = instancePath
+    .split('/')
+    .slice(1)
+    .map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
   const child = missingProperty ?? unexpected;
   const key = keyAt(typeof child === 'string' ? [...steps, child] : steps, config);
   if (missingProperty !== undefined) return { key, message: 'is required', isMissingKey: true };

@@ -10,7 +10,12 @@ export const SECRET_PREFIX = 'whsec_';
 const TIMEOUT_MS = 10_000;
 
 /** Posts the body once, signed as Standard Webhooks has it. Gives null on success, and else how it failed. */
-export async function callWebhook(guard: AddressGuard, { url, secret }: StoredWebhook, body: Buffer, term: AbortSignal): Promise<string | null> {
+export async function callWebhook(
+  guard: AddressGuard,
+  { url, secret }: StoredWebhook,
+  body: Buffer,
+  term: AbortSignal,
+): Promise<string | null> {
   const { id } = (JSON.parse(body.toString()) as { data: { id: string } }).data;
   const timestamp = Math.floor(Date.now() / 1000);
   const key = Buffer.from(secret.slice(SECRET_PREFIX.length), 'base64');
@@ -24,7 +29,14 @@ export async function callWebhook(guard: AddressGuard, { url, secret }: StoredWe
     const target = new URL(url);
     const addresses = await guard.resolve(target.hostname.replace(/^\[(.*)\]$/, '$1'));
     const lookup: LookupFunction = (_host, _options, answer) => process.nextTick(answer, null, addresses);
-    const options = { method: 'POST', headers, lookup, autoSelectFamily: true, agent: false, signal: AbortSignal.any([timeout, term]) };
+    const options = {
+      method: 'POST',
+      headers,
+      lookup,
+      autoSelectFamily: true,
+      agent: false,
+      signal: AbortSignal.any([timeout, term]),
+    };
     const request = (target.protocol === 'https:' ? https : http).request(target, options).on('error', () => undefined);
     const [response] = (await once(request.end(body), 'response')) as [http.IncomingMessage];
     const { statusCode = 0 } = response.on('error', () => undefined).destroy();

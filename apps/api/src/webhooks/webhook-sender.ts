@@ -65,7 +65,12 @@ export class WebhookSender {
       };
       const ops: WriteOp[] = [{ type: 'setData', path: queuePath(webhook.id), data: JSON.stringify(status) }];
       if (isOver) ops.push({ type: 'delete', path });
-      await this.link.run(() => this.link.client.multi(ops).catch(ignoring('NoNode')).then(() => this.queues.sync()));
+      await this.link.run(() =>
+        this.link.client
+          .multi(ops)
+          .catch(ignoring('NoNode'))
+          .then(() => this.queues.sync()),
+      );
       if (givesUp) this.options.log('warn', `Gave up a call to ${new URL(webhook.url).origin}. ${failure}.`);
       if (isOver) return;
       await pause(FIRST_PAUSE_MS * 2 ** (attempt - 1), undefined, { signal: term });

@@ -70,7 +70,8 @@ export class FakeDisk implements Disk {
           try {
             if (process.alive) action();
           } catch (error) {
-            process.deliver(() => reject(error));
+            const failure = error as Error;
+            process.deliver(() => reject(failure));
           }
         });
       };

@@ -3,11 +3,11 @@ import { spawnSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 
 /** Bundles a program with the current sources, and runs it with this script's arguments. */
-export async function runTypeScript(entryPoint, { sourcemap = false } = {}) {
+export async function runTypeScript(entryPoint, { workers = {}, sourcemap = false } = {}) {
   // Each run has its own bundle, so a long one is not disturbed by the next.
   const outdir = `tmp/run-${process.pid}`;
   await build({
-    entryPoints: { main: entryPoint },
+    entryPoints: { main: entryPoint, ...workers },
     outdir,
     bundle: true,
     splitting: true,

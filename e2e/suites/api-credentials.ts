@@ -202,6 +202,12 @@ export function describeCredentials(engine: Engine, stage: { platform: Platform 
     await anonymous.close();
     await waitUntil('the container has gone', async () => (await owner.exists('/services/late'))?.czxid !== czxid);
     await waitUntil('its owner registers', () => ensurePath(owner, '/services/late/new').then(() => true));
+    // Without the path policy, an owner that made the znode anew has left it open until the API sees it.
+    if (engine === 'zookeeper') {
+      const isNarrowed = async () =>
+        (await owner.getAcl('/services/late')).acl.every(({ scheme }) => scheme !== 'world');
+      await waitUntil('the name is reserved again', isNarrowed);
+    }
     const stranger = await clientOf();
     await expectRefused([() => stranger.create('/services/late/theirs')]);
   });

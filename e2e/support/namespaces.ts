@@ -13,8 +13,9 @@ export function makeHosts(count: number) {
   // From the range that is set aside for network tests.
   const addressOf = (id: number) => `198.18.${process.pid % 256}.${id}`;
   const ids = Array.from({ length: count }, (_, index) => index + 1);
-  const remove = () =>
-    sh([...ids.map((id) => `ip netns del ${tag}-${id}`), `ip link del dev ${tag}`].join(' || true\n'));
+  // A namespace takes its link with it only later, by when this process may want the name again.
+  const removals = ids.flatMap((id) => [`ip link del dev ${tag}-${id}`, `ip netns del ${tag}-${id}`]);
+  const remove = () => sh([...removals, `ip link del dev ${tag}`].join(' || true\n'));
 
   sh(`ip link add name ${tag} type bridge; ip addr add ${addressOf(254)}/24 dev ${tag}; ip link set dev ${tag} up`);
   for (const id of ids) {

@@ -65,7 +65,7 @@ async function recoverWith(name: string, dice: Dice, round: Round): Promise<void
 /** Applies all that the block holds, as a later block would have it. */
 function replay(block: Buffer, state: ReplicatedState): void {
   replayBlock(block, state);
-  state.commit(state.history.last.lastZxid);
+  state.commit(state.history.lastZxid);
 }
 
 /** A new tree costs more than several inputs, so one log takes them for as long as its tree is sound. */
@@ -78,7 +78,7 @@ function replayChangedLog(blocks: readonly Buffer[], state: ReplicatedState, dic
       const valid = dice.chance(0.03) ? encode((out) => writeTruncate(out, zxid)) : block;
       const changed = round.input(mutate(valid, dice, dice.pick(blocks)));
       const accepted = round.attemptNow([DecodeError], () => replay(changed, state));
-      if (!accepted && state.history.last.lastZxid !== zxid) return;
+      if (!accepted && state.history.lastZxid !== zxid) return;
     }
     if (state.tree.zxid === zxid && !round.tolerate([DecodeError], () => replay(block, state))) return;
   }

@@ -100,8 +100,7 @@ export class ReplicatedState implements StateMachine<MemberAddress>, Replay {
   }
 
   logStart(): LogStart {
-    const unapplied = this.history.unapplied().map(({ memory }) => memory.bytes);
-    return { zxid: this.tree.zxid, digest: this.digest, unapplied };
+    return { zxid: this.tree.zxid, digest: this.digest, unapplied: this.history.unapplied() };
   }
 
   startLog({ zxid, digest }: Checkpoint): void {
@@ -114,7 +113,7 @@ export class ReplicatedState implements StateMachine<MemberAddress>, Replay {
   }
 
   append(bytes: Buffer): void {
-    replaying(() => this.history.append(Batch.decode(bytes)));
+    replaying(() => this.history.append(Batch.read(Reader.of(bytes))));
   }
 
   truncateAfter(zxid: number): void {

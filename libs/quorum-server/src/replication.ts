@@ -22,7 +22,7 @@ export class DiskStore implements Store {
   }
 
   append(batch: Batch): void {
-    this.storage.append(batch.memory.bytes, this.state.tree.zxid);
+    this.storage.append(batch.bytes, this.state.tree.zxid);
   }
 
   truncateAfter(zxid: number): void {

@@ -204,12 +204,12 @@ export class Server implements QuorumServer {
   }
 
   private followMembership(): void {
-    const { membership, applied } = this.state.history;
+    const { membership, appliedZxid } = this.state.history;
     if (membership === this.membership || membership.isChanging || !this.isServing) return;
     this.membership = membership;
     if (!this.settings.reconfigEnabled) return;
     // A member that restarted without knowing of the commit would wait for voters that may be gone for good.
-    this.storage.markCommitted(applied.lastZxid);
+    this.storage.markCommitted(appliedZxid);
     this.listen().catch((error: Error) => this.fail(error));
   }
 
@@ -252,6 +252,6 @@ export class Server implements QuorumServer {
     this.member.close();
     this.clients.revokeLease();
     for (const waiter of this.waiters.splice(0)) waiter.reject(reason);
-    return (this.released = this.storage.close(this.state.history.applied.lastZxid));
+    return (this.released = this.storage.close(this.state.history.appliedZxid));
   }
 }

@@ -1,47 +1,51 @@
-import { DecodeError, type Memory, memoryOf, NO_MEMORY, Reader, Writer } from '@quorate/protocol';
+import { DecodeError, getLong, type Memory, type Reader, Writer } from '@quorate/protocol';
 
+const FIRST_ZXID_AT = 8;
 const COUNT_AT = 16;
 const HEADER_BYTES = 20;
 
 /**
  * Entries with consecutive zxids: `long previousZxid, long firstZxid, int count`, then a frame for each entry.
  * The leader encodes it once, and logs and peers get the same bytes. A batch is never split, so every position that
- * members exchange is the end of one.
+ * members exchange is the end of one. The object is only a view of somebody else's bytes.
  */
 export class Batch {
-  /** Owned by the history: the next batch, the history's size up to here, and the state's digest once applied. */
-  next: Batch | null = null;
-  endOffset = 0;
-  digest = 0;
+  readonly previousZxid: number;
+  readonly firstZxid: number;
+  readonly lastZxid: number;
 
-  private constructor(
+  constructor(
     readonly memory: Memory,
-    readonly previousZxid: number,
-    readonly firstZxid: number,
-    readonly lastZxid: number,
-  ) {}
-
-  /** Copies the bytes. */
-  static decode(bytes: Buffer): Batch {
-    const memory = memoryOf(Buffer.from(bytes));
-    const header = new Reader().set(memory, 0, bytes.length);
-    const previousZxid = header.long();
-    const firstZxid = header.long();
-    const count = header.int();
-    if (count < 1 || firstZxid <= previousZxid || !Number.isSafeInteger(firstZxid + count)) {
-      throw new DecodeError('a batch has a malformed header');
-    }
-    return new Batch(memory, previousZxid, firstZxid, firstZxid + count - 1);
+    readonly start: number,
+    private readonly end: number,
+  ) {
+    this.previousZxid = getLong(memory.view, start);
+    this.firstZxid = getLong(memory.view, start + FIRST_ZXID_AT);
+    this.lastZxid = this.firstZxid + memory.view.getInt32(start + COUNT_AT) - 1;
   }
 
-  /** Stands for everything up to `zxid`, where the entries themselves are gone. */
-  static endingAt(zxid: number): Batch {
-    return new Batch(NO_MEMORY, zxid, zxid, zxid);
+  /** Takes all that the reader has left. */
+  static read(from: Reader): Batch {
+    const batch = new Batch(from.memory, from.skip(HEADER_BYTES), from.end);
+    const { previousZxid, firstZxid, lastZxid } = batch;
+    if (lastZxid < firstZxid || firstZxid <= previousZxid || !Number.isSafeInteger(lastZxid + 1)) {
+      throw new DecodeError('a batch has a malformed header');
+    }
+    from.skip(from.remaining);
+    return batch;
+  }
+
+  get length(): number {
+    return this.end - this.start;
+  }
+
+  get bytes(): Buffer {
+    return this.memory.bytes.subarray(this.start, this.end);
   }
 
   /** Points the reader at the entries' frames. */
   entries(reader: Reader): Reader {
-    return reader.set(this.memory, HEADER_BYTES, this.memory.bytes.length);
+    return reader.set(this.memory, this.start + HEADER_BYTES, this.end);
   }
 }
 
@@ -68,11 +72,11 @@ export class BatchBuilder {
     this.nextZxid++;
   }
 
-  /** Null if there is no entry. */
+  /** Null if there is no entry. The batch is valid until the next entry begins. */
   seal(): Batch | null {
     if (this.count === 0) return null;
     this.out.memory.view.setInt32(COUNT_AT, this.count);
-    const batch = Batch.decode(this.out.written());
+    const batch = new Batch(this.out.memory, 0, this.out.length);
     this.previousZxid = batch.lastZxid;
     this.count = 0;
     this.out.clear(4 << 20);

@@ -56,7 +56,7 @@ export class Follower implements Role, LinkHandler {
     const { history, environment } = this.replica;
     switch (type) {
       case Message.Proposal:
-        return this.append(Batch.decode(from.rest()));
+        return this.append(Batch.read(from));
       case Message.Commit:
         return history.applyUpTo(from.long());
       case Message.Heartbeat:
@@ -145,7 +145,7 @@ export class Follower implements Role, LinkHandler {
     this.round = round;
     this.ticksSinceAnswer = 0;
     const out = this.link.send(Message.HeartbeatAck).long(round).long(Math.floor(environment.monotonicMs()));
-    environment.application.writeReport(out.long(history.applied.lastZxid).int(history.applied.digest));
+    environment.application.writeReport(out.long(history.appliedZxid).int(history.batches.digestAt(history.applied)));
   }
 
   private onceDurable(callback: () => unknown): void {

@@ -1,4 +1,5 @@
 import { MAX_ZXID_COUNTER, zxidOf } from '@quorate/protocol';
+import fc from 'fast-check';
 import { BatchBuilder } from './batch';
 import { History } from './history';
 
@@ -11,8 +12,11 @@ function batch(previousZxid, firstZxid, count = 1) {
   return builder.seal();
 }
 
-function historyAt(zxid) {
-  const history = new History({ digest: 0, peers: [], peersProposedIn: () => null, apply: () => undefined }, 1 << 20);
+function historyAt(zxid, retainedBytes = 1 << 20) {
+  const history = new History(
+    { digest: 0, peers: [], peersProposedIn: () => null, apply: () => undefined },
+    retainedBytes,
+  );
   history.reset(zxid);
   return history;
 }
@@ -27,7 +31,7 @@ it.each([
 ])('refuses %s', (_, previousZxid, firstZxid) => {
   const history = historyAt(zxidOf(1, 5));
   expect(() => history.append(batch(previousZxid, firstZxid))).toThrow('does not follow');
-  expect(history.last.lastZxid).toBe(zxidOf(1, 5));
+  expect(history.lastZxid).toBe(zxidOf(1, 5));
 });
 
 it('keeps two epochs apart when the first has used every counter', () => {
@@ -36,5 +40,37 @@ it('keeps two epochs apart when the first has used every counter', () => {
   history.append(batch(start, start + 1, 15));
   history.append(batch(full, zxidOf(2, 1)));
   expect(history.epochEnds()).toEqual([full, zxidOf(2, 1)]);
-  expect(history.lastSharedWith([full]).lastZxid).toBe(full);
+  expect(history.batches.lastZxidAt(history.lastSharedWith([full]))).toBe(full);
+});
+
+it('gives back the bytes of every batch that it holds, as its memory is used again', () => {
+  const step = fc.oneof(
+    { weight: 6, arbitrary: fc.record({ append: fc.integer({ min: 1, max: 300 }) }) },
+    { weight: 3, arbitrary: fc.record({ apply: fc.nat(4) }) },
+    fc.record({ truncate: fc.nat(3) }),
+    fc.record({ need: fc.boolean() }),
+  );
+  const property = fc.property(fc.nat(3000), fc.array(step, { size: 'large' }), (retainedBytes, steps) => {
+    const history = historyAt(0, retainedBytes);
+    const { batches } = history;
+    const appended = [null];
+    for (const { append, apply, truncate, need } of steps) {
+      const zxidAt = (index) => batches.lastZxidAt(Math.min(history.applied + index, batches.last));
+      if (append) {
+        const next = batch(history.lastZxid, history.lastZxid + 1, append);
+        history.append(next);
+        appended[batches.last] = next.bytes;
+      }
+      if (apply !== undefined) history.applyUpTo(zxidAt(apply));
+      if (truncate !== undefined) history.truncateAfter(zxidAt(truncate));
+      if (need !== undefined) history.neededFrom = need ? history.applied : Infinity;
+      expect(batches.first).toBeLessThanOrEqual(Math.min(history.neededFrom, history.applied));
+      const held = Array.from({ length: batches.last - batches.first }, (_, at) => batches.first + 1 + at);
+      expect(held.filter((index) => !batches.at(index).bytes.equals(appended[index]))).toEqual([]);
+    }
+    history.neededFrom = Infinity;
+    history.applyUpTo(history.lastZxid);
+    expect(batches.bytesBetween(batches.first, batches.last)).toBeLessThanOrEqual(retainedBytes);
+  });
+  fc.assert(property, { seed: 1 });
 });

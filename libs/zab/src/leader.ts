@@ -95,7 +95,7 @@ export class Leader implements Role, Proposer {
     const batch = this.builder.seal();
     if (batch === null) return;
     const sizes = this.proposalBytes;
-    sizes.last = batch.memory.bytes.length;
+    sizes.last = batch.length;
     if (sizes.min < 0 || sizes.last < sizes.min) sizes.min = sizes.last;
     if (sizes.last > sizes.max) sizes.max = sizes.last;
     this.replica.history.append(batch);
@@ -159,8 +159,9 @@ export class Leader implements Role, Proposer {
     if (this.phase === Phase.Syncing && this.stepDone(({ stage }) => stage >= Stage.Synced)) this.establish();
     if (this.phase === Phase.Broadcasting) this.commit();
     for (const learner of this.learners) this.advance(learner);
-    const { applied, last } = this.replica.history;
-    const drained = !this.active || (applied === last && this.builder.out.length === 0);
+    const { history } = this.replica;
+    history.neededFrom = this.learners.reduce((least, { acked }) => Math.min(least, acked), Infinity);
+    const drained = !this.active || (history.applied === history.batches.last && this.builder.out.length === 0);
     if (this.resignation !== null && drained) this.listener.onEnd(this.resignation);
   }
 
@@ -169,6 +170,7 @@ export class Leader implements Role, Proposer {
     this.accepting = false;
     for (const learner of this.learners) learner.close();
     this.learners = [];
+    this.replica.history.neededFrom = Infinity;
   }
 
   private onMessage(learner: Learner, type: Message, from: Reader): void {
@@ -229,9 +231,10 @@ export class Leader implements Role, Proposer {
 
   /** When two digests differ, the side that a quorum agrees with is right. Until one does, the learner gets no lease. */
   private compareDigest(learner: Learner, zxid: number, digest: number): void {
-    const own = this.replica.history.find(zxid);
+    const { history } = this.replica;
+    const own = history.find(zxid);
     if (own === undefined) return;
-    if (own.digest === digest) {
+    if (history.batches.digestAt(own) === digest) {
       learner.agreedZxid = zxid;
       learner.differingZxid = null;
       return;
@@ -328,7 +331,7 @@ export class Leader implements Role, Proposer {
       learner.startSync();
     }
     const wasReady = learner.stage === Stage.Ready;
-    learner.pump(this.active ? this.replica.history.applied.lastZxid : null);
+    learner.pump(this.active ? this.replica.history.appliedZxid : null);
     // Its answer earns it its first lease.
     if (!wasReady && learner.stage === Stage.Ready) learner.link.send(Message.Heartbeat).long(this.heartbeats.round);
   }

@@ -1,4 +1,3 @@
-import type { Batch } from './batch';
 import { Message } from './messages';
 import type { Link, SnapshotSource } from './ports';
 import type { Replica } from './replica';
@@ -6,6 +5,7 @@ import type { Replica } from './replica';
 /** What may be on its way to a member's disk. It bounds the link's queue, and so the delay of a heartbeat. */
 const WINDOW_BYTES = 8 << 20;
 const WINDOW_CHUNKS = 8;
+const BEFORE_SYNC = Infinity;
 
 export enum Stage {
   Connected,
@@ -41,8 +41,9 @@ export class Learner {
   agreedZxid = -1;
   differingZxid: number | null = null;
 
-  private sent: Batch | null = null;
-  private acked: Batch | null = null;
+  /** The indexes in the history of the last batch that it has acknowledged, and of the last that it was sent. */
+  acked = BEFORE_SYNC;
+  private sent = BEFORE_SYNC;
   private sentCommit = -1;
   private newLeaderDue = true;
   private snapshot: SnapshotSource | null = null;
@@ -63,21 +64,22 @@ export class Learner {
 
   /** The history that the leader keeps in memory for this member's sake. */
   get lagBytes(): number {
-    return this.acked === null ? 0 : this.replica.history.last.endOffset - this.acked.endOffset;
+    const { batches } = this.replica.history;
+    return this.acked === BEFORE_SYNC ? 0 : batches.bytesBetween(this.acked, batches.last);
   }
 
   startSync(): void {
     const { history, state, environment } = this.replica;
     const shared = this.needsRepair ? undefined : history.lastSharedWith(this.epochEnds);
     this.stage = Stage.Syncing;
-    this.syncZxid = history.last.lastZxid;
+    this.syncZxid = history.lastZxid;
     this.sent = this.acked = shared ?? history.applied;
     if (shared === undefined) {
       environment.log('info', `Sending a snapshot to the member ${this.id}.`);
       this.link.send(Message.SnapshotStart).long(state.clusterId);
       this.snapshot = environment.application.openSnapshot();
     } else {
-      this.link.send(Message.Diff).long(state.clusterId).long(shared.lastZxid);
+      this.link.send(Message.Diff).long(state.clusterId).long(history.batches.lastZxidAt(shared));
     }
   }
 
@@ -87,7 +89,8 @@ export class Learner {
 
   onAck(zxid: number): void {
     this.ackedZxid = zxid;
-    while (this.acked?.next && this.acked.next.lastZxid <= zxid) this.acked = this.acked.next;
+    const { batches } = this.replica.history;
+    while (this.acked < this.sent && batches.lastZxidAt(this.acked + 1) <= zxid) this.acked++;
   }
 
   onSynced(): void {
@@ -98,18 +101,20 @@ export class Learner {
   /** Sends what the windows allow. `committedZxid` is null until the leader is established. */
   pump(committedZxid: number | null): void {
     if (this.snapshot !== null) this.pumpSnapshot(this.snapshot);
-    if (this.snapshot !== null || this.sent === null || this.acked === null) return;
+    if (this.snapshot !== null || this.sent === BEFORE_SYNC) return;
     const { link } = this;
-    while (this.sent.next !== null && this.sent.endOffset - this.acked.endOffset < WINDOW_BYTES) {
-      this.sent = this.sent.next;
-      link.send(Message.Proposal).raw(this.sent.memory.bytes);
+    const { batches } = this.replica.history;
+    while (this.sent < batches.last && batches.bytesBetween(this.acked, this.sent) < WINDOW_BYTES) {
+      const { memory, start, length } = batches.at(++this.sent);
+      link.send(Message.Proposal).copy(memory, start, length);
     }
-    if (this.newLeaderDue && this.sent.lastZxid >= this.syncZxid) {
+    const sentZxid = batches.lastZxidAt(this.sent);
+    if (this.newLeaderDue && sentZxid >= this.syncZxid) {
       this.newLeaderDue = false;
       link.send(Message.NewLeader);
     }
     if (committedZxid === null) return;
-    const commit = Math.min(committedZxid, this.sent.lastZxid);
+    const commit = Math.min(committedZxid, sentZxid);
     if (commit > this.sentCommit) link.send(Message.Commit).long((this.sentCommit = commit));
     if (this.stage === Stage.Synced && commit >= this.syncZxid) {
       this.stage = Stage.Ready;

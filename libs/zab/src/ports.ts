@@ -24,6 +24,7 @@ export interface DurableState {
 export interface Store {
   /** Bytes that have been appended and are not durable yet. */
   readonly backlogBytes: number;
+  /** The batch's bytes are valid only during the call. */
   append(batch: Batch): void;
   truncateAfter(zxid: number): void;
   saveState(state: DurableState): void;

@@ -30,7 +30,7 @@ export class Replica implements Position {
   }
 
   get lastZxid(): number {
-    return this.history.last.lastZxid;
+    return this.history.lastZxid;
   }
 
   /** The ensemble that this member's data belongs to, or 0 if it has none. */

@@ -38,6 +38,7 @@ class NodeState {
   }
 }
 
+const NOT_IN_MULTI = -1;
 const MISSING = new NodeState();
 
 /** Valid until the next transaction begins. */
@@ -94,7 +95,9 @@ class Generation {
 export class PendingNodes {
   private young = new Generation();
   private old = new Generation();
-  private undo: [node: PendingNode, before: NodeState][] | null = null;
+  /** The nodes that the multi in hand has touched, and their states before. The objects are reused. */
+  private readonly undo: { node: PendingNode; readonly before: NodeState }[] = [];
+  private undoCount = NOT_IN_MULTI;
   private readonly scratch = new Span();
 
   constructor(private readonly tree: DataTree) {}
@@ -111,7 +114,10 @@ export class PendingNodes {
   get(path: Span): PendingNode {
     const hash = this.tree.nodes.hashOf(path);
     const node = this.young.find(path, hash) ?? this.load(path, hash);
-    this.undo?.push([node, new NodeState().copyFrom(node)]);
+    if (this.undoCount === NOT_IN_MULTI) return node;
+    const step = (this.undo[this.undoCount++] ??= { node, before: new NodeState() });
+    step.node = node;
+    step.before.copyFrom(node);
     return node;
   }
 
@@ -131,12 +137,14 @@ export class PendingNodes {
 
   /** Starts to record changes, for a multi that may fail. */
   startUndo(): void {
-    this.undo = [];
+    this.undoCount = 0;
   }
 
   finishUndo(rollBack: boolean): void {
-    if (rollBack) for (const [node, before] of this.undo?.reverse() ?? []) node.copyFrom(before);
-    this.undo = null;
+    const { undo } = this;
+    if (rollBack) for (let at = this.undoCount - 1; at >= 0; at--) undo[at].node.copyFrom(undo[at].before);
+    this.undoCount = NOT_IN_MULTI;
+    if (undo.length > GENERATION_SIZE) undo.length = GENERATION_SIZE;
   }
 
   private load(path: Span, hash: number): PendingNode {

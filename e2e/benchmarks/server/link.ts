@@ -14,23 +14,23 @@ export class Link {
   /** Rejects when the socket closes or a handler throws. */
   readonly broken: Promise<never>;
   private readonly socket;
+  private fail!: (error: unknown) => void;
   private readonly header = Buffer.alloc(HEADER_BYTES);
   private headerFilled = 0;
   private bodyLeft = 0;
 
   constructor(address: Address) {
-    let fail: (error: unknown) => void;
-    this.broken = new Promise((_, reject) => (fail = reject));
+    this.broken = new Promise((_, reject) => (this.fail = reject));
     this.broken.catch(() => undefined);
     this.socket = nodeNetwork.connect(address, {
       onData: (chunk) => {
         try {
           this.read(chunk);
         } catch (error) {
-          fail(error);
+          this.fail(error);
         }
       },
-      onClose: (cause) => fail(new Error(`The server on port ${address.port} closed a connection`, { cause })),
+      onClose: (cause) => this.fail(new Error(`The server on port ${address.port} closed a connection`, { cause })),
     });
   }
 
@@ -59,6 +59,7 @@ export class Link {
 
   destroy(): void {
     this.socket.destroy();
+    this.fail(new Error('The link was given up'));
   }
 
   private exchange(bytes: Buffer): Promise<[number, number, number]> {

@@ -151,9 +151,10 @@ export class NodeRules {
 
   private setDataOrCheck(request: WriteRequest, caller: Caller, timeMs: number, txn: Writer): ErrorCode {
     const { op, path, version } = request;
-    if (!isValidPath(path)) return ErrorCode.BadArguments;
+    if (path.length < 0) return ErrorCode.BadArguments;
     const node = this.pending.get(path);
-    if (!node.exists) return ErrorCode.NoNode;
+    // The path of a znode that exists was checked when it was created.
+    if (!node.exists) return isValidPath(path) ? ErrorCode.NoNode : ErrorCode.BadArguments;
     if (!this.permits(caller, op === Op.Check ? Permission.Read : Permission.Write, node, path))
       return ErrorCode.NoAuth;
     const addedBytes = op === Op.Check ? 0 : Math.max(request.data.length, 0) - node.dataLength;

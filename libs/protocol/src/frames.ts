@@ -6,6 +6,8 @@ import { Writer } from './writer';
 export const DEFAULT_MAX_FRAME_BYTES = 0xf_ffff;
 
 const IDLE_BUFFER_BYTES = 16 << 10;
+/** Large frames come in runs, and growing a buffer for each keeps the garbage collector busy. */
+const KEPT_BUFFER_BYTES = 2 << 20;
 
 /**
  * Cuts a byte stream into length-prefixed frames. Only a frame that straddles two chunks is copied, and memory
@@ -45,9 +47,14 @@ export class FrameDecoder {
     return this.completePartial();
   }
 
+  /** Frees the memory that large frames have left. Not for use between `feed` and the last `next`. */
+  shrink(): void {
+    if (this.partial.length === 0) this.partial.clear(IDLE_BUFFER_BYTES);
+  }
+
   private completePartial(): Reader | null {
     const { partial } = this;
-    if (partial.length === 0) partial.clear(IDLE_BUFFER_BYTES);
+    if (partial.length === 0) partial.clear(KEPT_BUFFER_BYTES);
     if (this.at < this.end && this.fillTo(4) && this.fillTo(4 + this.lengthAt(partial.memory, 0))) {
       this.frame.set(partial.memory, 4, partial.length);
       partial.length = 0;

@@ -165,6 +165,8 @@ export class Clients implements TreeUser, SessionListener {
     let bufferedBytes = 0;
     this.warnings = 0;
     for (const connection of this.connections.values()) {
+      connection.decoder.shrink();
+      connection.queue.shrink();
       bufferedBytes += connection.bufferedBytes;
       if (connection.readOnly) {
         if (nowMs - connection.lastHeardMs > connection.timeoutMs) connection.close();

@@ -65,7 +65,7 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
   private wordReply: WordReply | null = null;
   private handshake: ConnectRequest | null = null;
   private attachSubmitted = false;
-  private readonly decoder = new FrameDecoder(MAX_HANDSHAKE_BYTES);
+  readonly decoder = new FrameDecoder(MAX_HANDSHAKE_BYTES);
   private out: Writer | null = null;
   private deferred = false;
   private paused = false;

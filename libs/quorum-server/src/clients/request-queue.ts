@@ -45,11 +45,13 @@ export class RequestQueue {
     const request = this.frameAt(this.head);
     this.head = request.end;
     if (this.cursor < this.head) this.cursor = this.head;
-    if (--this.count === 0) {
-      this.head = this.cursor = 0;
-      this.frames.clear(KEPT_BUFFER_BYTES);
-    }
+    if (--this.count === 0) this.head = this.cursor = this.frames.length = 0;
     return request;
+  }
+
+  /** Frees the memory that a burst has left. */
+  shrink(): void {
+    if (this.count === 0) this.frames.clear(KEPT_BUFFER_BYTES);
   }
 
   /** The opcode at the cursor, or null at the end. */

@@ -6,7 +6,7 @@ import { blaming } from './errors';
 
 const DRAFT_SUFFIX = '.tmp';
 /** Syncing as it goes keeps a large file from holding up the log's fsyncs all at once. */
-const SYNC_EVERY_BYTES = 8 << 20;
+const SYNC_EVERY_BYTES = 2 << 20;
 
 /** In the data directory: a member's files, and those that are about to replace them. */
 export const MEMBER_DIRECTORY = 'quorate';

@@ -25,7 +25,7 @@ export function drawChart(ratiosFile: string, imageFile: string): void {
     color: BAR_COLORS,
     textStyle: { fontFamily: 'Helvetica, Arial, sans-serif' },
     title: { text: 'Times as fast as Apache ZooKeeper', left: 16, top: 14, textStyle: { ...text, fontSize: 17 } },
-    legend: { right: 20, top: 16, textStyle: text },
+    legend: { right: 20, top: 16, itemGap: 24, textStyle: text },
     grid: { left: 215, right: 50, top: 72, bottom: 36 },
     xAxis: { axisLabel: { ...text, formatter: '{value}×' }, splitLine: { lineStyle: { color: RULE } } },
     yAxis: { type: 'category', data: loads, inverse: true, axisLabel: text },

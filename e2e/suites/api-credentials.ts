@@ -1,6 +1,6 @@
 import { type Client, connect, ensurePath } from '@quorate/client';
 import { type Engine, Exposure, IssuedCredential, ZnodeAccess } from '@quorate/contract';
-import { Quorate } from '@quorate/sdk';
+import { ACKS_ROOT, Quorate } from '@quorate/sdk';
 import type { Platform } from '../support/platform';
 import { waitUntil } from '../support/wait';
 import { stockJson } from './api-instances';
@@ -83,6 +83,28 @@ export function describeCredentials(engine: Engine, stage: { platform: Platform 
       () => orders.getData('/quorate/access'),
       () => orders.getChildren('/quorate/users'),
     ]);
+  });
+
+  it("keeps strangers and other apps from an app's acknowledgements", async () => {
+    const sdk = await Quorate.connect({ connect: stage.platform.connectString, credential: secrets.orders });
+    opened.push(sdk);
+    await sdk.config({ app: 'orders' });
+    await stage.platform.shows('/config/orders/acks', { applied: 1 });
+    const folder = `${ACKS_ROOT}/orders`;
+    const ack = `${folder}/${(await sdk.client.getChildren(folder))[0]}`;
+    for (const path of engine === 'zookeeper' ? [folder, ack] : []) {
+      await waitUntil('its ACL is narrowed', async () => (await sdk.client.exists(path))?.aversion);
+    }
+    for (const other of await Promise.all([undefined, secrets.billing].map(clientOf))) {
+      await expectRefused([
+        () => other.create(`${folder}/forged`),
+        () => other.getData(ack),
+        () => other.setData(ack, ''),
+        () => other.delete(ack),
+      ]);
+    }
+    await stage.platform.change('POST', '/config/orders/releases', { baseRevision: 1, set: { acked: 'yes' } });
+    await stage.platform.shows('/config/orders/acks', { revision: 2, applied: 1 });
   });
 
   it('gives nothing to an anonymous client or a wrong password', async () => {

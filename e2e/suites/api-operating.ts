@@ -148,7 +148,9 @@ export function describeOperating(engine: Engine, stage: { platform: Platform })
         '/deep/Down',
         '/deep/Down/needle-1',
       ]);
-      expect((await pathsOf('/znodes/world-writable')).join()).not.toMatch(/\/(services|config|secrets|quorate)/);
+      await waitUntil("none of the platform's znodes is open", async () => {
+        return !/\/(services|config|secrets|quorate)/.test((await pathsOf('/znodes/world-writable')).join());
+      });
     });
   });
 

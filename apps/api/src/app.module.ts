@@ -12,6 +12,7 @@ import { LocksModule } from './locks/locks.module';
 import { MetricsModule } from './metrics/metrics.module';
 import { OPTIONS, type ApiOptions } from './options';
 import { OverviewModule } from './overview/overview.module';
+import { AclFence } from './platform/acl-fence';
 import { Acls } from './platform/acls';
 import { TREE_ID } from './platform/bootstrap';
 import { EnsembleLink } from './platform/ensemble-link';
@@ -68,6 +69,7 @@ export class AppModule {
       { provide: TREE_ID, useValue: treeId },
       { provide: Vault, useValue: vault },
       { provide: Database, useValue: database },
+      AclFence,
       Leadership,
       LiveEvents,
     ];

@@ -21,7 +21,8 @@ const WITHOUT_POLICY = [
     'Stop those processes.',
   "A client on a trusted network can take a reserved name, by deleting the service's znode while it has no instance " +
     'and creating its own. Give every service a credential, and start with --trusted-networks none.',
-  'Acknowledgements are open to the world, so anyone who reaches the port can forge one, and so abort a canary.',
+  'An acknowledgement too is open until the API has narrowed its ACL, and another app or a trusted network can make an ' +
+    "app's folder of them while that is missing. A forged acknowledgement can abort a canary.",
 ];
 
 @Injectable()

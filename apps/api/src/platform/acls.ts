@@ -110,7 +110,7 @@ export class Acls {
       case CONSUMERS_ROOT:
         return granting(use, this.rules.registryReaders ?? everyone(SERVICES_ROOT));
       case ACKS_ROOT:
-        return granting(use, everyone(root));
+        return granting(use, name ? contextReaders() : everyone(root));
       case CONFIG_ROOT:
         return [...granting(Read, contextReaders()), ...granting(use, operators)];
       case CANARIES_ROOT:

@@ -7,6 +7,7 @@ import { ConfigService } from '../config/config.service';
 import { LiveEvents } from '../events/live-events';
 import { ApiProblem } from '../http/api-problem';
 import { compareText, firstOf } from '../http/paging';
+import { AclFence } from '../platform/acl-fence';
 import { EnsembleLink } from '../platform/ensemble-link';
 
 const WORST_FIRST = ['rejected', 'pending', 'applied'];
@@ -22,6 +23,7 @@ export class Acknowledgements implements OnModuleInit, OnModuleDestroy {
     private readonly link: EnsembleLink,
     private readonly config: ConfigService,
     private readonly events: LiveEvents,
+    private readonly fence: AclFence,
   ) {}
 
   async onModuleInit(): Promise<void> {
@@ -68,7 +70,8 @@ export class Acknowledgements implements OnModuleInit, OnModuleDestroy {
     return { context, revision, canary: canary?.id ?? null, total: rows.length, applied, rejected, pending, instances };
   }
 
-  private follow({ path, after }: TreeChange): void {
+  private follow({ path, before, after }: TreeChange): void {
+    if (after && after.stat.czxid !== before?.stat.czxid) this.fence.consider(path);
     const ack = after && parseAck(path, after);
     const changed = ack ?? this.byPath.get(path);
     if (ack) this.byPath.set(path, ack);

@@ -4,9 +4,9 @@ import type { Check, InstanceCounts } from '@quorate/contract';
 import { RegistryView, SERVICES_ROOT, type RegistryUpdate } from '@quorate/sdk';
 import { LiveEvents } from '../events/live-events';
 import { compareText } from '../http/paging';
+import { AclFence } from '../platform/acl-fence';
 import { EnsembleLink } from '../platform/ensemble-link';
 import { CHECKS_PATH } from '../platform/private-nodes';
-import { RegistrationFence } from './registration-fence';
 import { ServiceEntry } from './service-entry';
 import { NO_INSTANCES } from './service-summary';
 
@@ -33,7 +33,7 @@ export class Registry implements OnModuleInit, OnModuleDestroy {
   constructor(
     private readonly link: EnsembleLink,
     private readonly events: LiveEvents,
-    private readonly fence: RegistrationFence,
+    private readonly fence: AclFence,
   ) {}
 
   async onModuleInit(): Promise<void> {

@@ -3,7 +3,6 @@ import { AuditModule } from '../audit/audit.module';
 import { InstancesController } from './instances.controller';
 import { OverridesService } from './overrides.service';
 import { PersistentInstances } from './persistent-instances.service';
-import { RegistrationFence } from './registration-fence';
 import { Registry } from './registry';
 import { Rewriter } from './rewriter';
 import { ServicesController } from './services.controller';
@@ -12,7 +11,7 @@ import { ServicesService } from './services.service';
 @Module({
   imports: [AuditModule],
   controllers: [InstancesController, ServicesController],
-  providers: [OverridesService, PersistentInstances, RegistrationFence, Registry, Rewriter, ServicesService],
+  providers: [OverridesService, PersistentInstances, Registry, Rewriter, ServicesService],
   exports: [Registry],
 })
 export class ServicesModule {}

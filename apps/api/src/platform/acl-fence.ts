@@ -1,5 +1,5 @@
 import { Inject, Injectable, type OnModuleDestroy } from '@nestjs/common';
-import { parentPath } from '@quorate/client';
+import { parentPath, type TreeChange } from '@quorate/client';
 import { ACKS_ROOT, CONSUMERS_ROOT, SERVICES_ROOT } from '@quorate/sdk';
 import { OPTIONS, type ApiOptions } from '../options';
 import { reserveName } from './acl-upkeep';
@@ -31,8 +31,10 @@ export class AclFence implements OnModuleDestroy {
     );
   }
 
-  /** For a znode that is new, and for a service's that is gone: a reserved name gets its znode back. */
-  consider(path: string): void {
+  /** Takes up a znode that is new, and a service's that is gone: a reserved name gets its znode back. */
+  consider(change: TreeChange): void {
+    if (!needsFencing(change)) return;
+    const { path } = change;
     const root = [SERVICES_ROOT, CONSUMERS_ROOT, ACKS_ROOT].find((candidate) => path.startsWith(`${candidate}/`));
     // Consumers belong to the registry, and are governed only when it is.
     if (root && !this.acls.isGoverned(root === CONSUMERS_ROOT ? SERVICES_ROOT : root)) this.backlog.add(path);
@@ -53,4 +55,10 @@ export class AclFence implements OnModuleDestroy {
     if (!node || !isOpen(node.acl)) return;
     await client.setAcl(path, this.acls.at(path), { version: node.stat.aversion }).catch(gone);
   }
+}
+
+function needsFencing({ path, before, after }: TreeChange): boolean {
+  if (!after) return parentPath(path) === SERVICES_ROOT;
+  // A registration keeps an ACL that was set after its creation. An acknowledgement is never left open.
+  return after.stat.czxid !== before?.stat.czxid && (after.stat.aversion === 0 || isWithin(path, ACKS_ROOT));
 }

@@ -70,8 +70,9 @@ export class Acknowledgements implements OnModuleInit, OnModuleDestroy {
     return { context, revision, canary: canary?.id ?? null, total: rows.length, applied, rejected, pending, instances };
   }
 
-  private follow({ path, before, after }: TreeChange): void {
-    if (after && after.stat.czxid !== before?.stat.czxid) this.fence.consider(path);
+  private follow(change: TreeChange): void {
+    this.fence.consider(change);
+    const { path, after } = change;
     const ack = after && parseAck(path, after);
     const changed = ack ?? this.byPath.get(path);
     if (ack) this.byPath.set(path, ack);

@@ -1,7 +1,7 @@
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
-import { parentPath, TreeCache, type TreeChange } from '@quorate/client';
+import { TreeCache, type TreeChange } from '@quorate/client';
 import type { Check, InstanceCounts } from '@quorate/contract';
-import { RegistryView, SERVICES_ROOT, type RegistryUpdate } from '@quorate/sdk';
+import { RegistryView, type RegistryUpdate } from '@quorate/sdk';
 import { LiveEvents } from '../events/live-events';
 import { compareText } from '../http/paging';
 import { AclFence } from '../platform/acl-fence';
@@ -93,10 +93,7 @@ export class Registry implements OnModuleInit, OnModuleDestroy {
   }
 
   private apply({ services, znodes, afterGap }: RegistryUpdate): void {
-    for (const { path, before, after } of znodes) {
-      const isNew = after?.stat.aversion === 0 && after.stat.czxid !== before?.stat.czxid;
-      if (isNew || (!after && parentPath(path) === SERVICES_ROOT)) this.fence.consider(path);
-    }
+    for (const change of znodes) this.fence.consider(change);
     const stats = new Map(znodes.map(({ path, after }) => [path, after?.stat]));
     for (const change of services) {
       const entry = this.entryOf(change.service.name);

@@ -148,9 +148,12 @@ export function describeOperating(engine: Engine, stage: { platform: Platform })
         '/deep/Down',
         '/deep/Down/needle-1',
       ]);
-      await waitUntil("none of the platform's znodes is open", async () => {
-        return !/\/(services|config|secrets|quorate)/.test((await pathsOf('/znodes/world-writable')).join());
-      });
+      const platformPath = /\/(services|config|secrets|quorate)/;
+      const openPaths = async () => (await pathsOf('/znodes/world-writable')).join();
+      // Without the path policy, a new znode is open until the API sees it.
+      if (engine === 'zookeeper')
+        await waitUntil('new ACLs are narrowed', async () => !platformPath.test(await openPaths()));
+      expect(await openPaths()).not.toMatch(platformPath);
     });
   });
 

@@ -1,5 +1,5 @@
 /** Below this size, a loop beats the cost of making the view that a native copy needs. */
-const NATIVE_COPY_BYTES = 256;
+const NATIVE_COPY_BYTES = 192;
 
 export const SLASH = 0x2f;
 export const NO_BYTES: Buffer = Buffer.alloc(0);
@@ -21,18 +21,20 @@ export function memoryOf(bytes: Buffer): Memory {
 export const NO_MEMORY: Memory = memoryOf(NO_BYTES);
 
 export function copyBytes(source: Memory, from: number, target: Memory, to: number, length: number): void {
-  if (length > NATIVE_COPY_BYTES) {
-    target.bytes.set(new Uint8Array(source.bytes.buffer, source.bytes.byteOffset + from, length), to);
-    return;
-  }
   const sourceView = source.view;
   const targetView = target.view;
+  if (length > NATIVE_COPY_BYTES) {
+    target.bytes.set(new Uint8Array(sourceView.buffer, sourceView.byteOffset + from, length), to);
+    return;
+  }
   let done = 0;
   for (; done + 16 <= length; done += 16) {
-    targetView.setInt32(to + done, sourceView.getInt32(from + done, true), true);
-    targetView.setInt32(to + done + 4, sourceView.getInt32(from + done + 4, true), true);
-    targetView.setInt32(to + done + 8, sourceView.getInt32(from + done + 8, true), true);
-    targetView.setInt32(to + done + 12, sourceView.getInt32(from + done + 12, true), true);
+    const first = sourceView.getFloat64(from + done, true);
+    const second = sourceView.getFloat64(from + done + 8, true);
+    // A double moves eight bytes at once, and keeps every bit unless it is a NaN.
+    if (Number.isNaN(first) || Number.isNaN(second)) break;
+    targetView.setFloat64(to + done, first, true);
+    targetView.setFloat64(to + done + 8, second, true);
   }
   for (; done + 4 <= length; done += 4) targetView.setInt32(to + done, sourceView.getInt32(from + done, true), true);
   for (; done < length; done++) targetView.setUint8(to + done, sourceView.getUint8(from + done));

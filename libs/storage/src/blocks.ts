@@ -1,6 +1,6 @@
 import type { File } from '@quorate/host';
 import type { Writer } from '@quorate/protocol';
-import { crc32 } from 'node:zlib';
+import { crc32, deflateRawSync } from 'node:zlib';
 import { DamageError, UnusableDirectoryError } from './errors';
 
 /**
@@ -13,6 +13,9 @@ const BLOCK_HEADER_BYTES = 12;
 
 export const MAGIC = Buffer.from('QUORATE\n');
 const READ_BYTES = 4 << 20;
+
+// Node's zlib looks for the processor's CRC instructions only when it first compresses. They are five times as fast.
+deflateRawSync('');
 
 export function encodeFileHeader(salt: number): Buffer {
   const header = Buffer.concat([MAGIC], FILE_HEADER_BYTES);

@@ -1,12 +1,15 @@
 import { setLong } from './long';
 import { copyBytes, type Memory, memoryOf, NO_MEMORY, type Span } from './span';
 
+const LIGHT_USES_BEFORE_FREEING = 32;
+
 /** Writes ZooKeeper's encoding into a buffer that grows as needed. */
 export class Writer {
   memory: Memory = NO_MEMORY;
   /** The number of bytes written. Lower it to take back the last ones. */
   length = 0;
   private capacity = 0;
+  private lightUses = 0;
 
   constructor(private readonly initialCapacity = 256) {}
 
@@ -109,6 +112,12 @@ export class Writer {
   clear(keepBytes = 1 << 20): void {
     if (this.capacity > keepBytes) this.take();
     else this.length = 0;
+  }
+
+  /** Like {@link clear}, but keeps larger memory while bursts go on: growing it for each keeps the collector busy. */
+  recycle(keepBytes: number): void {
+    this.lightUses = this.length > keepBytes ? 0 : this.lightUses + 1;
+    this.clear(this.lightUses < LIGHT_USES_BEFORE_FREEING ? Infinity : keepBytes);
   }
 
   private grow(needed: number): void {

@@ -2,6 +2,7 @@ import { Writer } from '@quorate/protocol';
 import { beginBlock } from './blocks';
 
 const MAX_BLOCK_BYTES = 8 << 20;
+const KEPT_BLOCK_BYTES = 2 << 20;
 
 interface Step {
   readonly work: Writer | (() => Promise<void>) | null;
@@ -71,7 +72,7 @@ export class WriteQueue {
         await (work instanceof Writer ? this.writeBlock(work) : work?.());
         this.current = null;
         if (work instanceof Writer && this.spareBlocks.length < 2) {
-          work.clear(2 << 20);
+          work.recycle(KEPT_BLOCK_BYTES);
           this.spareBlocks.push(work);
         }
         if (!this.failed) for (const callback of callbacks) callback();

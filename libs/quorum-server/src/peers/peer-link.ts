@@ -59,7 +59,7 @@ export class PeerLink implements Link, SocketHandler, Flushable {
     out.endFrame(this.openFrame);
     this.openFrame = -1;
     socket.write(out.written());
-    out.clear(KEPT_BUFFER_BYTES);
+    out.recycle(KEPT_BUFFER_BYTES);
   }
 
   close(): void {

@@ -15,6 +15,7 @@ const KEPT_BUFFER_BYTES = 2 << 20;
  */
 export class FrameDecoder {
   private readonly frame = new Reader();
+  private readonly rest = new Reader();
   private readonly partial = new Writer();
   private chunk: Memory = NO_MEMORY;
   private at = 0;
@@ -47,6 +48,11 @@ export class FrameDecoder {
     return this.completePartial();
   }
 
+  /** The bytes of the chunk after the frame that {@link next} has just returned. Reading them takes nothing. */
+  peek(): Reader {
+    return this.rest.set(this.chunk, this.at, this.end);
+  }
+
   /** Frees the memory that large frames have left. Not for use between `feed` and the last `next`. */
   shrink(): void {
     if (this.partial.length === 0) this.partial.clear(IDLE_BUFFER_BYTES);
@@ -62,6 +68,7 @@ export class FrameDecoder {
     }
     this.chunk = NO_MEMORY;
     this.frame.set(NO_MEMORY, 0, 0);
+    this.rest.set(NO_MEMORY, 0, 0);
     return null;
   }
 

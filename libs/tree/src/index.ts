@@ -6,6 +6,7 @@ export { NodeKind } from './node-record';
 export type { Caller, TreeSettings } from './node-rules';
 export { NO_NODE } from './node-table';
 export type { Policy } from './policy';
+export { PREFETCH_WINDOW, prefetchFor } from './prefetch';
 export { Preparer } from './preparer';
 export { beginReply, type ReadClient, Reads, type VirtualNodes } from './reads';
 export { type Attachment, readAttachment, type Session, writeAttachment } from './sessions';

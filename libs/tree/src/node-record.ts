@@ -171,6 +171,14 @@ export class NodeRecord {
     return hash;
   }
 
+  /** Reads from the record's first cache lines. The caller must keep the result, or the compiler drops the reads. */
+  prefetch(): number {
+    const { bytes } = this.memory;
+    let seen = 0;
+    for (let at = this.at; at < this.at + 256 && at < bytes.length; at += 64) seen |= bytes[at];
+    return seen;
+  }
+
   writeStat(out: Writer): void {
     out.copy(this.memory, this.at + At.Stat, StatAt.End);
   }

@@ -16,6 +16,7 @@ export class NodeStore {
   private readonly slab = new Slab();
   private readonly childLists = new Map<NodeId, Buffer>();
   private readonly cursor = new NodeRecord();
+  private readonly candidates: NodeId[] = [];
   private readonly scratch = new Span();
 
   /** The seed keeps clients from choosing paths that share a bucket. */
@@ -58,7 +59,18 @@ export class NodeStore {
     while (node !== NO_NODE && !(table.get(node, Column.PathHash) === hash && this.record(node).hasPath(path))) {
       node = table.get(node, Column.NextInBucket);
     }
-    return node;
+    return node === NO_NODE && table.completeIndex() ? this.find(path, hash) : node;
+  }
+
+  /**
+   * In a large tree, {@link find} waits for memory three times: for a bucket, a row and a record. Taking each step
+   * for many hashes at once lets the processor overlap those waits. It overwrites the array.
+   */
+  prefetch(hashes: Int32Array, count: number): void {
+    const { table, candidates } = this;
+    for (let at = 0; at < count; at++) candidates[at] = table.firstInBucket(hashes[at]);
+    for (let at = 0; at < count; at++) candidates[at] = table.firstWithHash(hashes[at], candidates[at]);
+    for (let at = 0; at < count; at++) hashes[at] = this.record(candidates[at]).prefetch();
   }
 
   parentOf(node: NodeId): NodeId {

@@ -20,6 +20,7 @@ const ROWS_PER_PAGE_BITS = 10;
 const ROW_MASK = (1 << ROWS_PER_PAGE_BITS) - 1;
 const VACANT = -1;
 const MAX_PRESET_BITS = 24;
+const MAX_UNINDEXED = 64;
 
 /**
  * The integers that tie znodes together: a hash index on paths, and each parent's list of children. Rows are kept
@@ -35,6 +36,9 @@ export class NodeTable {
   private buckets = new Int32Array(32);
   private bucketMask = 15;
   private nextToSplit = 0;
+  /** The newest rows. A bucket is seldom in the processor's cache, and fetching many together overlaps the waits. */
+  private readonly unindexed = new Int32Array(MAX_UNINDEXED);
+  private unindexedCount = 0;
 
   get(node: NodeId, column: Column): number {
     return this.pages[node >> ROWS_PER_PAGE_BITS][(node & ROW_MASK) * Column.Count + column];
@@ -48,9 +52,16 @@ export class NodeTable {
     return this.get(node, Column.Page) !== VACANT;
   }
 
-  /** The first candidate for a hash. The others follow through {@link Column.NextInBucket}. */
+  /** The others follow through {@link Column.NextInBucket}. Until {@link completeIndex}, new rows may be missing. */
   firstInBucket(hash: number): NodeId {
     return this.buckets[this.bucketOf(hash)];
+  }
+
+  /** Follows a bucket from one of its nodes on. */
+  firstWithHash(hash: number, from: NodeId): NodeId {
+    let node = from;
+    while (node !== NO_NODE && this.get(node, Column.PathHash) !== hash) node = this.get(node, Column.NextInBucket);
+    return node;
   }
 
   /** Sizes the index of an empty table, which spares splitting it on the way there. */
@@ -72,9 +83,19 @@ export class NodeTable {
       this.firstVacant = this.get(node, Column.NextInBucket);
     }
     this.set(node, Column.PathHash, hash);
-    this.index(node);
-    if (++this.size > this.bucketMask + this.nextToSplit) this.splitBucket();
+    this.size++;
+    this.unindexed[this.unindexedCount++] = node;
+    if (this.unindexedCount === MAX_UNINDEXED) this.completeIndex();
     return node;
+  }
+
+  /** Enters the newest rows in their buckets. False if all were there already. */
+  completeIndex(): boolean {
+    if (this.unindexedCount === 0) return false;
+    for (let at = 0; at < this.unindexedCount; at++) this.index(this.unindexed[at]);
+    this.unindexedCount = 0;
+    while (this.size > this.bucketMask + this.nextToSplit) this.splitBucket();
+    return true;
   }
 
   attach(node: NodeId, parent: NodeId): void {
@@ -94,6 +115,7 @@ export class NodeTable {
     if (previous !== NO_NODE) this.set(previous, Column.NextSibling, next);
     else this.set(this.get(node, Column.Parent), Column.FirstChild, next);
 
+    this.completeIndex();
     this.unindex(node);
     this.set(node, Column.Page, VACANT);
     this.set(node, Column.Parent, NO_NODE);

@@ -131,6 +131,48 @@ describe('bad input', () => {
   });
 });
 
+describe('looking ahead in a pipeline, on a large tree', () => {
+  const paths = Array.from({ length: 20_000 }, (_, index) => `/node-${index}`);
+  const serveLargeTree = async () => {
+    const server = await serve();
+    const client = await clientOf(server);
+    await Promise.all(paths.map((path) => client.create(path, path)));
+    return { server, client };
+  };
+
+  test('changes no answer, while znodes come and go', async () => {
+    const { client } = await serveLargeTree();
+    const seen = paths.map(async (path) => {
+      const [before, , gone, , made] = await Promise.all([
+        client.getData(path),
+        client.delete(path),
+        client.exists(path),
+        client.create(`${path}-next`, 'next'),
+        client.getData(`${path}-next`),
+      ]);
+      return [String(before.data), gone, String(made.data)];
+    });
+    expect(await Promise.all(seen)).toEqual(paths.map((path) => [path, null, 'next']));
+  });
+
+  test.each([
+    ['a negative length', Buffer.from('ffffffff', 'hex')],
+    ['a frame over the limit', Buffer.from('7fffffff00000000', 'hex')],
+    ['a frame that is cut short', getData(3, '/node-3').subarray(0, 18)],
+    ['a null path', request(3, Op.GetData, (out) => out.int(-1).bool(false))],
+    ['a path longer than its frame', request(3, Op.GetData, (out) => out.int(1 << 30).bool(false))],
+  ])('answers the requests in front of %s', async (_, bytes) => {
+    const { server, client } = await serveLargeTree();
+    const { wire } = await Wire.open(server.port);
+    wire.send(getData(1, '/node-1'), getData(2, '/missing'), bytes);
+    expect([await wire.reply(), await wire.reply()]).toMatchObject([
+      { xid: 1, error: 0 },
+      { xid: 2, error: ErrorCode.NoNode },
+    ]);
+    expect(await client.exists('/node-3')).not.toBeNull();
+  });
+});
+
 describe('order', () => {
   test('each read in a deep pipeline sees exactly the writes before it', async () => {
     const client = await clientOf(await serve());

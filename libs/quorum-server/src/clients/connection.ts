@@ -11,7 +11,15 @@ import {
   writeConnectResponse,
   Writer,
 } from '@quorate/protocol';
-import { beginReply, type Identities, isWrite, type ReadClient, type Session } from '@quorate/tree';
+import {
+  beginReply,
+  type Identities,
+  isWrite,
+  PREFETCH_WINDOW,
+  prefetchFor,
+  type ReadClient,
+  type Session,
+} from '@quorate/tree';
 import type { Flushable } from '../event-loop';
 import { WordReply } from '../monitoring/word-reply';
 import { Authentication } from './authentication';
@@ -206,7 +214,7 @@ export class Connection implements SocketHandler, ReadClient, Flushable {
         continue;
       }
       if (frame.remaining < 8) throw new DecodeError('a request has no header');
-      requests++;
+      if (requests++ % PREFETCH_WINDOW === 0) prefetchFor(decoder.peek(), clients.tree.nodes);
       xid = frame.memory.view.getInt32(frame.at);
       op = frame.memory.view.getInt32(frame.at + 4);
       if (queue.count === 0 && leased && this.canAnswer(op)) this.answer(frame);

@@ -21,6 +21,6 @@ export async function timeFootprint(bench: Bench): Promise<void> {
 
     // A tight heap would slow ZooKeeper's restart.
     products().forEach((product, at) => (clusters[at].product = product));
-    bench.compare(`Restart with ${counted(data.nodes)} znodes`, await takeTurns(1, restarts), 'ms', 3);
+    bench.compare(`Restart with ${counted(data.nodes)} znodes`, await takeTurns(bench.size(3, 1), restarts), 'ms', 3);
   });
 }

@@ -51,7 +51,8 @@ export class LogFile {
     this.size += block.length;
     if (this.size <= this.paddedSize || block.length > SMALL_BLOCK_BYTES) return this.file.writeSynced(position, block);
     this.paddedSize = this.size + Math.min(position, MAX_PADDING_BYTES);
-    return this.file.writeSynced(position, Buffer.concat([block], this.paddedSize - position));
+    out.reserve(this.paddedSize - this.size);
+    return this.file.writeSynced(position, out.written().fill(0, block.length));
   }
 
   close(): Promise<void> {

@@ -18,6 +18,7 @@ export interface StorageListener {
 }
 
 export interface ChunkSource {
+  /** A chunk is valid until the next call. */
   next(): Buffer | null;
   close(): void;
 }

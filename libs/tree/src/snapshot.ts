@@ -31,8 +31,11 @@ export class SnapshotEncoder implements SnapshotInProgress {
   private readonly done: Uint8Array;
   private readonly idLimit: NodeId;
   private readonly aclsDone = new Set<number>();
-  private readonly ready: Buffer[] = [];
-  private readonly out = new Writer();
+  private readonly ready: Writer[] = [];
+  private out = new Writer();
+  /** Chunks take turns in the same memory: a new buffer for each would bring on a full collection every 64 MB. */
+  private lent: Writer | undefined;
+  private spare: Writer | undefined;
   private cursor: NodeId = NO_NODE + 1;
   private finished = false;
 
@@ -49,17 +52,19 @@ export class SnapshotEncoder implements SnapshotInProgress {
     tree.snapshots.push(this);
   }
 
-  /** The next chunk, or null after the last. */
+  /** The next chunk, which is valid until the next call, or null after the last. */
   next(): Buffer | null {
+    this.spare = this.lent;
     while (this.ready.length === 0 && this.cursor < this.idLimit) {
       const node = this.cursor++;
       if (this.tree.nodes.has(node)) this.beforeChange(node);
     }
     if (this.ready.length === 0 && !this.finished) {
       this.close();
-      return this.out.byte(Item.End).long(this.zxid).int(this.digest).take();
+      this.ready.push(this.out.byte(Item.End).long(this.zxid).int(this.digest));
     }
-    return this.ready.shift() ?? null;
+    this.lent = this.ready.shift();
+    return this.lent?.written() ?? null;
   }
 
   /** Stops following the tree. Needed only to give up early. */
@@ -92,8 +97,10 @@ export class SnapshotEncoder implements SnapshotInProgress {
 
   private cutFullChunk(): void {
     if (this.out.length < CHUNK_BYTES) return;
-    this.ready.push(Buffer.from(this.out.written()));
+    this.ready.push(this.out);
+    this.out = this.spare ?? new Writer();
     this.out.clear();
+    this.spare = undefined;
   }
 }
 

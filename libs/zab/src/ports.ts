@@ -55,7 +55,7 @@ export interface LinkHandler {
 }
 
 export interface SnapshotSource {
-  /** The next chunk, or null after the last. */
+  /** The next chunk, which is valid until the next call, or null after the last. */
   next(): Buffer | null;
   close(): void;
 }

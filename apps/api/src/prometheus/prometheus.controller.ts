@@ -2,6 +2,7 @@ import { Controller, Get, Query, Res } from '@nestjs/common';
 import { ApiOkResponse, ApiOperation } from '@nestjs/swagger';
 import { TargetGroup, TargetQuery } from '@quorate/contract';
 import type { FastifyReply } from 'fastify';
+import { Readable } from 'node:stream';
 import { Allow, CurrentCaller, type Caller } from '../auth/access';
 import { Targets } from './targets';
 
@@ -18,7 +19,8 @@ export class PrometheusController {
     @Query({ schema: TargetQuery }) query: TargetQuery,
     @Res() reply: FastifyReply,
   ): Promise<void> {
-    const json = await this.targets.asJson(caller, query);
-    reply.type('application/json').send(json);
+    const pieces = await this.targets.asJson(caller, query);
+    const bytes = pieces.reduce((sum, { length }) => sum + length, 0);
+    await reply.type('application/json').header('content-length', bytes).send(Readable.from(pieces));
   }
 }

@@ -7,17 +7,18 @@ import { endpointOf } from '../services/instance-row';
 import { Registry } from '../services/registry';
 import type { ServiceEntry } from '../services/service-entry';
 
-const [OPEN, COMMA, CLOSE] = ['[', ',', ']'].map((text) => Buffer.from(text));
+const [OPEN, CLOSE] = ['[', ']'].map((text) => Buffer.from(text));
 
 /** Every readable instance, whatever its status: one that is left out while it is down would raise no alert. */
 @Injectable()
 export class Targets {
-  /** A service's groups, without the brackets. Each change gives a service a new summary. */
+  /** A service's groups, each after a comma. Each change gives a service a new summary. */
   private readonly encoded = new WeakMap<Service, Buffer>();
 
   constructor(private readonly registry: Registry) {}
 
-  async asJson(caller: Caller, { service }: TargetQuery): Promise<Buffer> {
+  /** The pieces of the JSON, which all answers share: joining them would take longer than sending them. */
+  async asJson(caller: Caller, { service }: TargetQuery): Promise<Buffer[]> {
     await this.registry.current();
     // Prometheus keeps its targets after an error, and drops them all for an empty list.
     if (this.registry.denied.has(SERVICES_ROOT)) {
@@ -31,14 +32,16 @@ export class Targets {
       .filter(({ name }) => caller.mayReadService(name) && (wanted?.has(name) ?? true))
       .map((entry) => this.encode(entry))
       .filter(({ length }) => length > 0);
-    return Buffer.concat([OPEN, ...parts.flatMap((part, index) => (index === 0 ? [part] : [COMMA, part])), CLOSE]);
+    return [OPEN, ...parts.map((part, index) => (index === 0 ? part.subarray(1) : part)), CLOSE];
   }
 
   private encode({ summary, rows }: ServiceEntry): Buffer {
-    const encoded =
-      this.encoded.get(summary) ??
-      Buffer.from(JSON.stringify([...rows.values()].flatMap(({ instance }) => groupsOf(instance))).slice(1, -1));
-    this.encoded.set(summary, encoded);
+    let encoded = this.encoded.get(summary);
+    if (encoded === undefined) {
+      const groups = [...rows.values()].flatMap(({ instance }) => groupsOf(instance));
+      encoded = Buffer.from(groups.map((group) => `,${JSON.stringify(group)}`).join(''));
+      this.encoded.set(summary, encoded);
+    }
     return encoded;
   }
 }

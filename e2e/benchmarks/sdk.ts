@@ -14,6 +14,8 @@ import { addInstance, addService, configKeys } from './harness/fixtures';
 import { counted, elapsedMs, median, medianOf, repeat } from './harness/timing';
 
 const KEYS_PER_RELEASE = 2000;
+/** By then the listeners have acknowledged a release and saved it to disk. */
+const REST_MS = 1500;
 
 function nextChange(view: { onChange(listener: () => void): () => void }): Promise<void> {
   return new Promise((resolve) => {
@@ -48,10 +50,18 @@ async function startUpMs(
 }
 
 /** Each listener has a session of its own. All share this process, so the time includes the work of them all. */
-async function releaseMs(platform: Platform, caller: Caller, app: string, listeners: number, rounds: number) {
+async function releaseMs(
+  platform: Platform,
+  caller: Caller,
+  app: string,
+  listeners: number,
+  rounds: number,
+  restMs = 0,
+) {
   const sdks = await repeat(listeners, () => Quorate.connect(platform.connectString));
   const configs = await Promise.all(sdks.map((quorate) => quorate.config({ app })));
   const ms = await medianOf(rounds, async () => {
+    if (restMs > 0) await pause(restMs);
     const value = crypto.randomUUID();
     const heard = Promise.all(configs.map(nextChange));
     const published = caller.publish(app, () => ({ 'group0.key0': value }));
@@ -168,8 +178,10 @@ export async function run(bench: Bench): Promise<void> {
     bench.record('One listener, 100 keys', await releaseMs(platform, caller, 'app-100', 1, rounds * 3), 'ms', 10);
     bench.record('One listener, 1,000 keys', await releaseMs(platform, caller, 'app-1000', 1, rounds * 3), 'ms', 10);
     const listeners = bench.size(1000, 100);
-    const ms = await releaseMs(platform, caller, 'app-100', listeners, rounds);
-    bench.record(`${counted(listeners)} listeners, 100 keys`, ms, 'ms', 150);
+    const singleMs = await releaseMs(platform, caller, 'app-100', listeners, rounds, bench.size(REST_MS, 1));
+    bench.record(`${counted(listeners)} listeners, 100 keys`, singleMs, 'ms', 150);
+    const burstMs = await releaseMs(platform, caller, 'app-100', listeners, rounds);
+    bench.record(`${counted(listeners)} listeners, each release right after the last`, burstMs, 'ms', 150);
     const ackMs = await acknowledgedMs(platform, caller, 'app-100', listeners, 3);
     bench.record(`${counted(listeners)} listeners, until all have acknowledged`, ackMs, 'ms');
 

@@ -93,6 +93,7 @@ export class NodeTable {
   completeIndex(): boolean {
     if (this.unindexedCount === 0) return false;
     for (let at = 0; at < this.unindexedCount; at++) this.index(this.unindexed[at]);
+    this.prefetchSplits(this.unindexed, this.unindexedCount);
     this.unindexedCount = 0;
     while (this.size > this.bucketMask + this.nextToSplit) this.splitBucket();
     return true;
@@ -145,6 +146,14 @@ export class NodeTable {
     }
     while (this.get(before, Column.NextInBucket) !== node) before = this.get(before, Column.NextInBucket);
     this.set(before, Column.NextInBucket, after);
+  }
+
+  /** Reads the first rows of the buckets that are next to split, side by side. It overwrites the array. */
+  private prefetchSplits(rows: Int32Array, count: number): void {
+    for (let at = 0; at < count; at++) rows[at] = this.buckets[(this.nextToSplit + at) & this.bucketMask];
+    for (let depth = 0; depth < 3; depth++) {
+      for (let at = 0; at < count; at++) rows[at] = this.get(rows[at], Column.NextInBucket);
+    }
   }
 
   private splitBucket(): void {

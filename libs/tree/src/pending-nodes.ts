@@ -5,10 +5,10 @@ import { NodeKind } from './node-record';
 import { NO_NODE } from './node-table';
 
 const NO_ACL = new AclList([]);
-const GENERATION_SIZE = 4096;
+/** Small enough to stay in the processor's caches. */
+const GENERATION_SIZE = 1024;
 const GENERATION_BYTES = 512 << 10;
-/** A map key this small needs no allocation. */
-const HASH_MASK = (1 << 30) - 1;
+const MIN_BUCKETS = 4 * GENERATION_SIZE;
 
 /** What the checks of a write need to know about a path, as it will be once every proposal is applied. */
 class NodeState {
@@ -44,8 +44,11 @@ const MISSING = new NodeState();
 /** Valid until the next transaction begins. */
 export class PendingNode extends NodeState {
   readonly path = new Span();
-  sameHash: PendingNode | undefined = undefined;
+  hash = 0;
+  nextInBucket: PendingNode | undefined = undefined;
 }
+
+const emptyBuckets = (count: number): (PendingNode | undefined)[] => new Array<undefined>(count).fill(undefined);
 
 /** Paths are compared as bytes and the objects are reused, so that a write makes no garbage. */
 class Generation {
@@ -53,7 +56,8 @@ class Generation {
   lastZxid = 0;
   /** The ephemeral nodes proposed in this generation, by session key. */
   readonly ephemerals = new Map<number, PendingNode[]>();
-  private readonly byHash = new Map<number, PendingNode>();
+  /** Their number is a power of two. A Map would give up its memory each time that it is cleared. */
+  private buckets = emptyBuckets(MIN_BUCKETS);
   private readonly nodes: PendingNode[] = [];
   private readonly paths = new Writer();
 
@@ -62,28 +66,38 @@ class Generation {
   }
 
   find(path: Span, hash: number): PendingNode | undefined {
-    let node = this.byHash.get(hash & HASH_MASK);
-    while (node !== undefined && !node.path.equals(path)) node = node.sameHash;
+    let node = this.buckets[hash & (this.buckets.length - 1)];
+    while (node !== undefined && !(node.hash === hash && node.path.equals(path))) node = node.nextInBucket;
     return node;
   }
 
   /** The caller sets its state. */
   add(path: Span, hash: number): PendingNode {
+    if (this.size === this.buckets.length) {
+      this.buckets = emptyBuckets(2 * this.size);
+      for (let at = 0; at < this.size; at++) this.index(this.nodes[at]);
+    }
     const node = (this.nodes[this.size++] ??= new PendingNode());
     const start = this.paths.length;
     node.path.set(this.paths.copy(path.memory, path.start, path.length).memory, start, path.length);
-    node.sameHash = this.byHash.get(hash & HASH_MASK);
-    this.byHash.set(hash & HASH_MASK, node);
+    node.hash = hash;
+    this.index(node);
     return node;
   }
 
   clear(): this {
     this.size = 0;
     this.nodes.length = Math.min(this.nodes.length, 2 * GENERATION_SIZE);
-    this.byHash.clear();
+    this.buckets = this.buckets.length === MIN_BUCKETS ? this.buckets.fill(undefined) : emptyBuckets(MIN_BUCKETS);
     this.ephemerals.clear();
     this.paths.clear();
     return this;
+  }
+
+  private index(node: PendingNode): void {
+    const bucket = node.hash & (this.buckets.length - 1);
+    node.nextInBucket = this.buckets[bucket];
+    this.buckets[bucket] = node;
   }
 }
 

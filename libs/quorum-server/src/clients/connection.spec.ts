@@ -174,6 +174,14 @@ describe('looking ahead in a pipeline, on a large tree', () => {
 });
 
 describe('order', () => {
+  test('the last steps of a long multi see all the earlier ones', async () => {
+    const client = await clientOf(await serve());
+    const steps = (type) => Array.from({ length: 10_000 }, (_, index) => ({ type, path: `/${index}`, version: 0 }));
+    await expect(client.multi([...steps('create'), steps('create')[0]])).rejects.toMatchObject({ code: 'NodeExists' });
+    await client.multi([...steps('create'), ...steps('delete')]);
+    expect(await client.getChildren('/')).toEqual(['zookeeper']);
+  });
+
   test('each read in a deep pipeline sees exactly the writes before it', async () => {
     const client = await clientOf(await serve());
     await client.create('/a');

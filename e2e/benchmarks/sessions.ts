@@ -1,5 +1,4 @@
 // Ten thousand SDKs with their default settings, each with an instance and watches, while their leader is killed.
-import { execFileSync } from 'node:child_process';
 import { loadavg } from 'node:os';
 import { setTimeout as pause } from 'node:timers/promises';
 import { connect } from '@quorate/client';
@@ -43,14 +42,6 @@ function usage(startMs: number): string {
   return `the clients have had ${used} s of processor time in ${passed} s, and ${Math.round(process.memoryUsage.rss() / 2 ** 20)} MB`;
 }
 
-function processorMsOf(pid: number): number {
-  const [minutes, seconds] = execFileSync('ps', ['-o', 'time=', '-p', `${pid}`])
-    .toString()
-    .split(':')
-    .slice(-2);
-  return 1000 * (60 * Number(minutes) + Number(seconds));
-}
-
 export function run(bench: Bench): Promise<void> {
   const count = bench.size(10_000, 300);
   const services = count / SERVICE_SIZE;
@@ -75,9 +66,6 @@ export function run(bench: Bench): Promise<void> {
 
     const leader = await cluster.ensemble.leader();
     const moving = apps.filter(({ client }) => client.server?.port === leader.port);
-    const survivors = cluster.members.filter((member) => member !== leader);
-    const processorMs = () => survivors.reduce((sum, { process }) => sum + processorMsOf(process.pid), 0);
-    const usedBefore = processorMs();
     const backMs = await elapsedMs(async () => {
       await leader.kill();
       await untilAll(
@@ -86,7 +74,6 @@ export function run(bench: Bench): Promise<void> {
       );
     });
     bench.record(`Leader killed, until its ${counted(moving.length)} clients are on other members`, backMs, 'ms');
-    bench.record('Processor time of those two members meanwhile', processorMs() - usedBefore, 'ms');
     // A session that the new leader had not heard from would have expired by then.
     await pause(1.5 * operator.sessionTimeoutMs);
 

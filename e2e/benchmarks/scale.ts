@@ -13,6 +13,8 @@ import { create, setData } from './server/requests';
 import { measureLoad } from './server/throughput';
 
 const STALL_TARGET_MS = 20;
+/** The files that a snapshot makes obsolete are removed within this time after it. */
+const PURGE_MS = 1000;
 const STEPS_PER_SESSION = 50_000;
 
 const filesOf = ({ members }: Cluster): string[] => readdirSync(members[0].dataDir, { recursive: true }).map(String);
@@ -52,6 +54,7 @@ async function timeStalls(bench: Bench, cluster: Cluster, data: DataSet): Promis
         lengthMs = await elapsedMs(() => draftsEnd(cluster));
       }
       bench.record('Length of the snapshot', lengthMs, 'ms');
+      await pause(PURGE_MS);
     },
     STALL_TARGET_MS,
   );

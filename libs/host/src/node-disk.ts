@@ -1,6 +1,6 @@
 import type Sqlite from 'libsql';
 import fs from 'node:fs';
-import { mkdir, open, readdir, rename, unlink } from 'node:fs/promises';
+import { mkdir, open, readdir, rename, stat, unlink } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { dirname, resolve } from 'node:path';
 import { promisify } from 'node:util';
@@ -8,6 +8,8 @@ import type { Disk, File } from './host';
 
 const OWNER_ONLY_FILE = 0o600;
 const OWNER_ONLY_DIRECTORY = 0o700;
+const LARGE_FILE_BYTES = 128 << 20;
+const SHRINK_STEP_BYTES = 16 << 20;
 
 /** On Linux a write under O_DSYNC is a write and an fdatasync in one trip to the thread pool. Elsewhere it is weaker. */
 const HAS_SYNCED_WRITES = process.platform === 'linux';
@@ -85,6 +87,24 @@ async function syncDirectory(path: string): Promise<void> {
   await directory.sync().finally(() => directory.close());
 }
 
+/** Freeing a large file at once holds up the log's fsyncs for 20 to 200 ms, so it is shrunk after it has lost its name. */
+async function remove(path: string): Promise<void> {
+  if ((await stat(path)).size <= LARGE_FILE_BYTES) return unlink(path);
+  const file = await open(path, 'r+');
+  try {
+    await unlink(path);
+    const { size, nlink } = await file.stat();
+    // Another name for it may be somebody's backup.
+    if (nlink > 0) return;
+    for (let left = size - SHRINK_STEP_BYTES; left > 0; left -= SHRINK_STEP_BYTES) {
+      await file.truncate(left);
+      await file.datasync();
+    }
+  } finally {
+    await file.close();
+  }
+}
+
 /** Node has no file locks of its own. SQLite's are the system's, so that kill -9 frees them at once. */
 async function lock(path: string): Promise<(() => void) | null> {
   // Checked first, because SQLite does not say why it cannot open a file.
@@ -115,6 +135,6 @@ export const nodeDisk: Disk = {
   open: async (path) => new NodeFile(path, await openDescriptor(path, 'r+')),
   create: async (path) => new NodeFile(path, await openDescriptor(path, 'w+', OWNER_ONLY_FILE)),
   rename,
-  remove: unlink,
+  remove,
   syncDirectory,
 };

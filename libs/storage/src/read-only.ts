@@ -1,5 +1,5 @@
 import type { File, Host } from '@quorate/host';
-import { open } from 'node:fs/promises';
+import { access, open } from 'node:fs/promises';
 import { BlockReader } from './blocks';
 import { Directory, memberPath } from './directory';
 import { blaming } from './errors';
@@ -23,8 +23,8 @@ export async function openToRead(path: string): Promise<ReadableFile> {
 
 /**
  * Replays what a member has logged as committed, without its lock and without changing a byte. A running member only
- * appends, and the files are all opened first, so what it purges meanwhile stays readable. If it purges between the
- * listing and the opening, this rejects with ENOENT, and may be tried again.
+ * appends, and the files are all opened first, so a small one that it purges meanwhile stays readable. If a purge does
+ * get in the way, this rejects with ENOENT, and may be tried again.
  */
 export async function readRunningMember(host: Host, dataDir: string, replay: Replay): Promise<void> {
   const directory = new Directory(host, memberPath(dataDir));
@@ -33,10 +33,11 @@ export async function readRunningMember(host: Host, dataDir: string, replay: Rep
   const snapshot = snapshots.findLast((generation) => logs.includes(generation));
   const first = snapshot ?? 1;
   const names = Array.from({ length: (logs.at(-1) ?? 1) - first + 1 }, (_, index) => `log.${first + index}`);
+  if (snapshot !== undefined) names.unshift(`snapshot.${snapshot}`);
   const files: ReadableFile[] = [];
   const readers: BlockReader[] = [];
   try {
-    for (const name of snapshot === undefined ? names : [`snapshot.${snapshot}`, ...names]) {
+    for (const name of names) {
       files.push(await openToRead(directory.pathOf(name)));
       readers.push(await BlockReader.open(files.at(-1)!, directory.pathOf(name)));
     }
@@ -45,6 +46,10 @@ export async function readRunningMember(host: Host, dataDir: string, replay: Rep
       await blaming(reader.path, () => reader.forEach((chunk) => loader.add(chunk)).then(() => loader.finish()));
     }
     for (const reader of readers) await blaming(reader.path, () => reader.forEach((one) => replayBlock(one, replay)));
+  } catch (error) {
+    // A large file shrinks as it is purged, which is no damage. The first one goes first.
+    await access(directory.pathOf(names[0]));
+    throw error;
   } finally {
     await Promise.all(files.map((file) => file.close()));
   }

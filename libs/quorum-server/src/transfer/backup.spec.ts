@@ -1,8 +1,21 @@
-import { chmodSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { readRunningMember } from '@quorate/storage';
+import {
+  chmodSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
+import { resolveSettings } from '../config/options';
 import { backUp, loadImage, restore, saveImage } from '../index';
+import { ReplicatedState } from '../replicated-state';
 import { clientOf, scratchDir, serve } from '../testing/fixture';
+import { host } from './image';
 
 async function running(options = {}) {
   const dataDir = scratchDir();
@@ -40,6 +53,29 @@ test('a backup holds every write acknowledged before it, while the member snapsh
     writing = false;
     await load;
   }
+});
+
+test.each([
+  ['purged', 'a reason to try again', { code: 'ENOENT' }],
+  ['still there', 'damage', { message: expect.stringContaining('cut short') }],
+])('a snapshot that shrinks while it is read, and is %s, counts as %s', async (fate, _, error) => {
+  const { client, backUpToFile } = await running();
+  for (let index = 0; index < 10; index++) await client.create(`/${index}`, Buffer.alloc(1_000_000));
+  const dataDir = scratchDir();
+  await restore(await loadImage(await backUpToFile()), { dataDir });
+  const folder = join(dataDir, 'quorate');
+  const snapshot = join(
+    folder,
+    readdirSync(folder).find((name) => name.startsWith('snapshot.'))!,
+  );
+  const state = new ReplicatedState(resolveSettings({ dataDir }), host.random);
+  const loader = state.loadSnapshot();
+  state.loadSnapshot = () => {
+    truncateSync(snapshot, 5_000_000);
+    if (fate === 'purged') rmSync(snapshot);
+    return loader;
+  };
+  await expect(readRunningMember(host, dataDir, state)).rejects.toMatchObject(error);
 });
 
 test('a restore keeps Stats and counters, ends sessions, and starts past every zxid seen since', async () => {

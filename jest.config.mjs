@@ -8,7 +8,7 @@ process.on('exit', () => rmSync(cacheDir, { recursive: true, force: true }));
 
 const { paths } = JSON.parse(readFileSync(new URL('tsconfig.base.json', import.meta.url), 'utf8')).compilerOptions;
 
-// Nest 12 ships only ES modules, which Jest cannot load beside Fastify on Node 20. So tests run as CommonJS, and
+// Nest 12 ships only ES modules, which Jest loads only behind an experimental flag. So tests run as CommonJS, and
 // swc converts these packages too.
 const esmPackages = [
   '@nestjs',
@@ -16,6 +16,8 @@ const esmPackages = [
   'cookie',
   'content-disposition',
   'react-hotkeys-hook',
+  'fast-check',
+  'pure-rand',
   'hysnappy',
   'jsonc-parser',
   'node-diff3',
@@ -27,7 +29,7 @@ const swc = (tsx) => [
   {
     module: { type: 'commonjs' },
     jsc: {
-      target: 'es2022',
+      target: 'esnext',
       parser: { syntax: 'typescript', decorators: true, tsx },
       transform: {
         legacyDecorator: true,

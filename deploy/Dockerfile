@@ -1,11 +1,11 @@
 # From the repository's root: docker build -f deploy/Dockerfile -t quorate .
-FROM node:22-bookworm-slim AS build
+FROM node:26-slim AS build
 WORKDIR /source
 COPY . .
 RUN mkdir /package && npm pack --pack-destination /package
 RUN npm install --global --prefix /opt/quorate /package/quorate-*.tgz
 
-FROM node:22-bookworm-slim
+FROM node:26-slim
 COPY --from=build /opt/quorate /opt/quorate
 RUN install -d -o node -g node -m 700 /data /keys
 ENV PATH=/opt/quorate/bin:$PATH \

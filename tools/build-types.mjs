@@ -1,7 +1,6 @@
 // Writes the declarations of the package's entry points, so that they resolve without this workspace's aliases.
 import { execFile } from 'node:child_process';
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { dirname, join, posix, relative, sep } from 'node:path';
 import { promisify } from 'node:util';
 
@@ -10,7 +9,7 @@ const SPECIFIER = /(?<=from |import\()(['"])(\.[^'"]*|@quorate\/[^'"]+)\1/g;
 /** `entryPoints` maps each entry's name to its source file under libs/. */
 export async function buildTypes(outdir, entryPoints) {
   const root = join(outdir, 'types');
-  const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
+  const tsc = 'node_modules/typescript-native/bin/tsc';
   await promisify(execFile)(process.execPath, [tsc, '-p', 'tools/tsconfig.types.json', '--outDir', root]);
 
   for (const name of readdirSync(root, { recursive: true }).filter((entry) => entry.endsWith('.d.ts'))) {

@@ -16,7 +16,7 @@ const decoratorMetadata = {
     bundler.onLoad({ filter: /(apps[\\/](api|example)|libs[\\/]nestjs)[\\/].*\.ts$/ }, async ({ path }) => {
       const { code } = await transformFile(path, {
         jsc: {
-          target: 'es2022',
+          target: 'esnext',
           keepClassNames: true,
           parser: { syntax: 'typescript', decorators: true },
           transform: { legacyDecorator: true, decoratorMetadata: true, useDefineForClassFields: false },
@@ -50,12 +50,12 @@ const bundle = (entryPoints, external, settings = { splitting: true }) =>
     entryPoints,
     outdir,
     chunkNames: 'chunks/[name]-[hash]',
-    external: ['libsql', 'pg', ...external],
+    external: ['pg', ...external],
     bundle: true,
     metafile: true,
     format: 'esm',
     platform: 'node',
-    target: 'node20.19',
+    target: 'node26',
     banner: {
       js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
     },

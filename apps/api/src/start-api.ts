@@ -96,8 +96,7 @@ async function startRun(options: ApiOptions, key: PlatformKey): Promise<Run> {
     const link = new EnsembleLink(client);
     const { acls, treeId, vault } = await link.run(() => bootstrap(client, key, options));
     await link.run(() => followRules(client, acls));
-    let supersede!: () => void;
-    const superseded = new Promise<void>((resolve) => (supersede = resolve));
+    const { promise: superseded, resolve: supersede } = Promise.withResolvers<void>();
     await link.run(() => onKeyReplaced(client, supersede));
 
     const app = await createHttpServer(AppModule.on({ options, key, link, acls, treeId, vault, database }), options);

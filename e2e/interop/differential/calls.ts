@@ -1,6 +1,7 @@
 import { digestIdentity } from '@quorate/client';
 import { Op, Permission, type Writer, Xid } from '@quorate/protocol';
-import fc, { type Arbitrary } from 'fast-check';
+import * as fc from 'fast-check';
+import type { Arbitrary } from 'fast-check';
 
 /** A request, field by field. The fields are encoded in the order of their keys. */
 export interface Call {

@@ -1,5 +1,5 @@
 import { ErrorCode, EventType, Op } from '@quorate/protocol';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { startQuorumServer } from '../../support/server';
 import type { TestServer } from '../../support/test-server';
 import { startZooKeeper } from '../../support/zookeeper';

@@ -6,28 +6,17 @@ import { makeIsland } from './island';
 import { gitUrlIn, shell, tarballIn } from './sources';
 
 const INSTALL_TIMEOUT_MS = 600_000;
-/** Debian has no Node 24. This package holds the official binary, and runs no script. */
-const NODE_24 = { name: `node-${process.platform}-${process.arch}`, version: '24.23.0' };
 
 /** Each Nest with the compiler of its day. TypeScript 5 also tries the resolution that knows no `exports`. */
 const PROJECTS = [
   { source: 'a tarball', locate: tarballIn, nest: 11, typescript: '5.9.3', commonJs: 'commonjs' },
-  { source: 'a git URL', locate: gitUrlIn, nest: 12, typescript: '6.0.3', commonJs: 'nodenext' },
+  { source: 'a git URL', locate: gitUrlIn, nest: 12, typescript: '7.1.2', commonJs: 'nodenext' },
 ];
 
 const scratch = tempDir('install');
 const newFolder = () => mkdtempSync(join(scratch.path, 'folder-'));
-const newerNodeFolder = newFolder();
-const NODES = [
-  { version: process.version, path: process.execPath },
-  { version: `v${NODE_24.version}`, path: join(newerNodeFolder, 'node_modules', NODE_24.name, 'bin/node') },
-];
 let island: ReturnType<typeof makeIsland>;
 
-beforeAll(async () => {
-  const flags = ['--no-audit', '--no-fund', '--ignore-scripts', '--prefix', newerNodeFolder];
-  await shell(newerNodeFolder, 'npm', 'install', ...flags, `${NODE_24.name}@${NODE_24.version}`);
-}, INSTALL_TIMEOUT_MS);
 beforeEach(() => void (island = makeIsland()));
 afterEach(() => island?.remove());
 afterAll(scratch.remove);
@@ -52,7 +41,7 @@ describe.each(PROJECTS)('installed from $source, beside Nest $nest', ({ locate, 
     const packages = [
       await locate(newFolder()),
       ...['common', 'core', 'platform-fastify'].map((name) => `@nestjs/${name}@${nest}`),
-      ...[`typescript@${typescript}`, '@types/node@20'],
+      ...[`typescript@${typescript}`, '@types/node@26'],
     ];
     await shell(
       project,
@@ -69,27 +58,28 @@ describe.each(PROJECTS)('installed from $source, beside Nest $nest', ({ locate, 
 
   it('brings no package that runs a script on install', () => {
     const { packages } = JSON.parse(readFileSync(join(project, 'package-lock.json'), 'utf8'));
-    expect(Object.keys(packages)).toContain('node_modules/libsql');
+    expect(Object.keys(packages)).toContain('node_modules/pg');
     expect(Object.keys(packages).filter((name) => packages[name].hasInstallScript)).toEqual([]);
   });
 
-  describe.each(NODES)('on Node $version', ({ path: node }) => {
-    it.each(['main.mjs', 'main.cjs'])('does the main job with %s, and sends nothing off the machine', async (main) => {
-      island.raiseLoopback();
-      const home = newFolder();
-      const env = { QUORATE_ADMIN_TOKEN: randomBytes(24).toString('hex'), QUORATE_CACHE_DIR: join(home, 'cache') };
-      const platform = island.start([node, join(project, 'node_modules/.bin/quorate'), 'start'], { cwd: home, env });
-      try {
-        await platform.waitForOutput(/^Ready\.$/m);
-        const program = island.start([node, join(project, main)], { cwd: home, env });
-        await program.waitForOutput(/^\{.*\n/m).catch(() => program.kill());
-        const expected = { before: 'none', after: 'Hello', hasConsole: true, sharesClasses: true, held: true };
-        expect(await program.exited).toMatchObject({ code: 0, stdout: `${JSON.stringify(expected)}\n`, stderr: '' });
-        expect(await platform.stop()).toMatchObject({ code: 0 });
-        expect(island.attemptsToLeave()).toBe(0);
-      } finally {
-        await platform.kill();
-      }
+  it.each(['main.mjs', 'main.cjs'])('does the main job with %s, and sends nothing off the machine', async (main) => {
+    island.raiseLoopback();
+    const home = newFolder();
+    const env = { QUORATE_ADMIN_TOKEN: randomBytes(24).toString('hex'), QUORATE_CACHE_DIR: join(home, 'cache') };
+    const platform = island.start([process.execPath, join(project, 'node_modules/.bin/quorate'), 'start'], {
+      cwd: home,
+      env,
     });
+    try {
+      await platform.waitForOutput(/^Ready\.$/m);
+      const program = island.start([process.execPath, join(project, main)], { cwd: home, env });
+      await program.waitForOutput(/^\{.*\n/m).catch(() => program.kill());
+      const expected = { before: 'none', after: 'Hello', hasConsole: true, sharesClasses: true, held: true };
+      expect(await program.exited).toMatchObject({ code: 0, stdout: `${JSON.stringify(expected)}\n`, stderr: '' });
+      expect(await platform.stop()).toMatchObject({ code: 0 });
+      expect(island.attemptsToLeave()).toBe(0);
+    } finally {
+      await platform.kill();
+    }
   });
 });

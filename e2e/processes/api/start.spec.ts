@@ -215,6 +215,6 @@ describe('the command line', () => {
       env: { NODE_DEBUG: 'esm' },
     });
     expect(stderr).toMatch(/chunks\/server-/);
-    expect(stderr).not.toMatch(/api\.js|libsql/);
+    expect(stderr).not.toMatch(/api\.js/);
   });
 });

@@ -24,7 +24,7 @@ it("compiles the manual's TypeScript against the package's types", async () => {
       moduleDetection: 'legacy',
     };
     writeFileSync(join(path, 'tsconfig.json'), JSON.stringify({ compilerOptions }));
-    const tsc = [resolve('node_modules/typescript/bin/tsc'), '--noEmit', '--skipLibCheck'];
+    const tsc = [resolve('node_modules/typescript-native/bin/tsc'), '--noEmit', '--skipLibCheck'];
     expect(await run(process.execPath, tsc, { cwd: path })).toMatchObject({ code: 0, stdout: '' });
   } finally {
     remove();

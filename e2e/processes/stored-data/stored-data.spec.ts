@@ -1,8 +1,8 @@
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
 import { crc32 } from 'node:zlib';
 import { Quorate } from '@quorate/sdk';
-import Sqlite from 'libsql';
 import { version } from '../../../package.json';
 import { quorate, quorateJson } from '../../support/cli';
 import { fingerprint } from '../../support/dump';
@@ -72,7 +72,7 @@ it('keeps the whole history in quorate.db once it has stopped, so that a copy of
     await platform.kill('SIGTERM');
     const copy = join(platform.dataDir, 'copy.db');
     cpSync(join(platform.dataDir, 'quorate.db'), copy);
-    const database = new Sqlite(copy);
+    const database = new DatabaseSync(copy);
     expect(database.prepare("SELECT target FROM audit WHERE target = 'orders'").all()).toHaveLength(1);
     database.close();
   } finally {
@@ -125,9 +125,8 @@ describe('a newer format is refused and left untouched', () => {
 
   it('in the database', async () => {
     const file = join(dataDir, 'quorate.db');
-    const database = new Sqlite(file);
+    const database = new DatabaseSync(file);
     database.exec("INSERT INTO migrations (timestamp, name) VALUES (9999999999999, 'FromTheFuture9999999999999')");
-    database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
     database.close();
     const before = readFileSync(file);
     await expectRefusal(/a newer Quorate .* FromTheFuture.*Run the version that wrote it/);

@@ -39,8 +39,7 @@ export class WatchTable {
   constructor(private readonly chroot: Chroot) {}
 
   add(kind: WatchKind, path: string, watcher: Watcher): void {
-    const watchers = this.watchers[kind];
-    watchers.set(path, (watchers.get(path) ?? new Set<Watcher>()).add(watcher));
+    this.watchers[kind].getOrInsertComputed(path, () => new Set()).add(watcher);
   }
 
   remove(kind: WatchKind, path: string, watcher: Watcher): void {

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { parse as parseYaml } from 'yaml';
 import { ConfigTextError, type Format, FORMATS, LIMITS, parseConfig, parseKeys, stringifyConfig } from '.';
 

@@ -1,8 +1,7 @@
-import type Sqlite from 'libsql';
 import fs from 'node:fs';
 import { mkdir, open, readdir, rename, stat, unlink } from 'node:fs/promises';
-import { createRequire } from 'node:module';
 import { dirname, resolve } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
 import { promisify } from 'node:util';
 import type { Disk, File } from './host';
 
@@ -10,6 +9,7 @@ const OWNER_ONLY_FILE = 0o600;
 const OWNER_ONLY_DIRECTORY = 0o700;
 const LARGE_FILE_BYTES = 128 << 20;
 const SHRINK_STEP_BYTES = 16 << 20;
+const SQLITE_BUSY = 5;
 
 /** On Linux a write under O_DSYNC is a write and an fdatasync in one trip to the thread pool. Elsewhere it is weaker. */
 const HAS_SYNCED_WRITES = process.platform === 'linux';
@@ -109,17 +109,15 @@ async function remove(path: string): Promise<void> {
 async function lock(path: string): Promise<(() => void) | null> {
   // Checked first, because SQLite does not say why it cannot open a file.
   await fs.promises.access(dirname(path), fs.constants.R_OK | fs.constants.W_OK);
-  // Required, because an import would first scan the package for its exports.
-  const Database = createRequire(import.meta.url)('libsql') as typeof Sqlite;
-  const database = new Database(path, { timeout: 0 });
+  const database = new DatabaseSync(path);
   try {
-    database.exec('PRAGMA journal_mode=OFF; PRAGMA locking_mode=EXCLUSIVE; BEGIN EXCLUSIVE');
+    database.exec('PRAGMA journal_mode=MEMORY; PRAGMA locking_mode=EXCLUSIVE; BEGIN EXCLUSIVE');
   } catch (error) {
     database.close();
-    if ((error as { code?: string }).code === 'SQLITE_BUSY') return null;
+    if ((error as { errcode?: number }).errcode === SQLITE_BUSY) return null;
     throw error;
   }
-  return () => void database.close();
+  return () => database.close();
 }
 
 export const nodeDisk: Disk = {

@@ -116,7 +116,7 @@ const loadTls = (): typeof import('node:tls') => process.getBuiltinModule('node:
  */
 function withOnread(accepted: net.Socket, onread: net.OnReadOpts): net.Socket {
   const owner = accepted as HandleOwner;
-  const handle = owner._handle;
+  const handle: unknown = owner._handle;
   owner._handle = null;
   accepted.destroy();
   return new net.Socket({ handle, onread, readable: true, writable: true } as net.SocketConstructorOpts);

@@ -48,7 +48,8 @@ export interface QuorumServer {
 
 /** Wires one member together, and owns its life cycle. */
 export class Server implements QuorumServer {
-  readonly failed: Promise<Error>;
+  private readonly failure = Promise.withResolvers<Error>();
+  readonly failed: Promise<Error> = this.failure.promise;
   readonly clients: Clients;
   readonly member: Member;
   readonly application: TreeApplication;
@@ -62,7 +63,6 @@ export class Server implements QuorumServer {
   private flushRequested = false;
   private stopping: Promise<void> | null = null;
   private released: Promise<void> | null = null;
-  private onFailed!: (error: Error) => void;
 
   constructor(
     readonly host: Host,
@@ -71,7 +71,6 @@ export class Server implements QuorumServer {
     private readonly state: ReplicatedState,
     durable: DurableState,
   ) {
-    this.failed = new Promise((resolve) => (this.onFailed = resolve));
     this.loop = new EventLoop(host.clock, (error) => this.fail(error));
     this.peers = new PeerNetwork(host, settings, this.loop, {
       find: (id) => this.members.find((member) => member.id === id),
@@ -172,7 +171,7 @@ export class Server implements QuorumServer {
   /** Acknowledges nothing more. The other members go on without this one. */
   fail(error: Error): void {
     if (this.released !== null) return;
-    void this.release(error).then(() => this.onFailed(error));
+    void this.release(error).then(() => this.failure.resolve(error));
   }
 
   flush(): void {

@@ -64,7 +64,7 @@ export class Picker {
     if (pool !== undefined) return pool;
     pool = new Pool(this.candidates(metadata ?? {}, zone), this.random);
     if (this.poolCount++ % MAX_POOLS === 0) this.pools.clear();
-    this.pools.set(filter, (this.pools.get(filter) ?? new Map<string | null, Pool>()).set(zone, pool));
+    this.pools.getOrInsertComputed(filter, () => new Map()).set(zone, pool);
     return pool;
   }
 

@@ -188,9 +188,7 @@ export class Quorate {
   }
 
   private ownInstance(app: string): OwnInstance {
-    const own = this.ownInstances.get(app) ?? new OwnInstance(this.defaultMetadata, this.onError);
-    this.ownInstances.set(app, own);
-    return own;
+    return this.ownInstances.getOrInsertComputed(app, () => new OwnInstance(this.defaultMetadata, this.onError));
   }
 
   private async defaultAddress(): Promise<string> {

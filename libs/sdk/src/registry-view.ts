@@ -73,8 +73,7 @@ export class RegistryView {
     for (const { path, before } of znodes) {
       const place = placeOf(path);
       if (place === null || place === 'above') continue;
-      const service = this.byName.get(place.service) ?? new ServiceView(place.service, tree);
-      this.byName.set(service.name, service);
+      const service = this.byName.getOrInsertComputed(place.service, (name) => new ServiceView(name, tree));
       changed.add(service);
       if (place.name !== undefined) service.note(place.kind, place.name, path, before);
     }

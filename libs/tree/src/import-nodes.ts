@@ -48,9 +48,7 @@ export class ImportedNodes {
   }
 
   session(id: bigint): ImportedSession {
-    let session = this.sessions.get(id);
-    if (session === undefined) this.sessions.set(id, (session = { timeoutMs: null, nodes: new Set() }));
-    return session;
+    return this.sessions.getOrInsertComputed(id, () => ({ timeoutMs: null, nodes: new Set() }));
   }
 
   /** The caller fills in the times, the zxids and the versions. */

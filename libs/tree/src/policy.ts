@@ -90,7 +90,7 @@ class Grants {
         const key = `${scheme}:${id}`;
         if (scheme === 'ip') this.byNetwork.push([id, rules]);
         else if (key === 'world:anyone') this.forAnyone.push(...rules);
-        else this.byCredential.set(key, [...(this.byCredential.get(key) ?? []), ...rules]);
+        else this.byCredential.getOrInsert(key, []).push(...rules);
       }
     }
   }

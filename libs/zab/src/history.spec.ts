@@ -1,5 +1,5 @@
 import { MAX_ZXID_COUNTER, zxidOf } from '@quorate/protocol';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { BatchBuilder } from './batch';
 import { History } from './history';
 

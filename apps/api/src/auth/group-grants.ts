@@ -17,7 +17,7 @@ export function parseGroupGrants(text: string): Record<string, Grant[]> {
       );
     }
     const group = quoted ?? plain;
-    groups.set(group, [...(groups.get(group) ?? []), grant.data]);
+    groups.getOrInsert(group, []).push(grant.data);
   }
   return Object.fromEntries(groups);
 }

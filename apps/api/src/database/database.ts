@@ -100,13 +100,9 @@ export class Database {
   }
 
   async close(): Promise<void> {
+    // The reader goes first, because only a connection that can write moves the -wal file's rows into the database.
     await this.reader?.close();
-    try {
-      // libsql leaves the newest rows in the -wal file when it closes, where a copy of the database would miss them.
-      if (this.kind === 'sqlite') await this.source.query('PRAGMA wal_checkpoint(TRUNCATE)');
-    } finally {
-      await this.source.destroy();
-    }
+    await this.source.destroy();
   }
 }
 

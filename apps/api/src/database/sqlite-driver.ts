@@ -1,27 +1,17 @@
-import Libsql from 'libsql';
+import { DatabaseSync, type StatementSync } from 'node:sqlite';
 
-interface Statement {
-  reader: boolean;
-  all(...parameters: unknown[]): unknown[];
-  run(...parameters: unknown[]): Libsql.RunResult;
-}
+/** Node's SQLite, with the two members of better-sqlite3 that TypeORM needs and it lacks. */
+export class SqliteDriver extends DatabaseSync {
+  constructor(file: string, { timeout }: { timeout: number }) {
+    super(file, { timeout });
+  }
 
-/**
- * libsql in the shape of better-sqlite3, for TypeORM. libsql takes a lone object parameter, even null, for a set of
- * named parameters, so statements get theirs as one array.
- */
-export function SqliteDriver(file: string, options: { timeout: number }): object {
-  const database = new Libsql(file, { timeout: options.timeout });
-  return {
-    pragma: (source: string) => database.pragma(source),
-    close: () => database.close(),
-    prepare(sql: string): Statement {
-      const statement = database.prepare(sql);
-      return {
-        reader: statement.reader,
-        all: (...parameters) => statement.all(parameters),
-        run: (...parameters) => statement.run(parameters),
-      };
-    },
-  };
+  pragma(source: string): unknown[] {
+    return super.prepare(`PRAGMA ${source}`).all();
+  }
+
+  override prepare(sql: string): StatementSync & { reader: boolean } {
+    const statement = super.prepare(sql);
+    return Object.assign(statement, { reader: statement.columns().length > 0 });
+  }
 }

@@ -1,14 +1,12 @@
-import { createRequire } from 'node:module';
 import { Worker } from 'node:worker_threads';
 
 /** All that the thread does. It answers in the order asked. */
 const THREAD = `
   const { parentPort, workerData } = require('node:worker_threads');
-  const database = new (require(workerData.driver))(workerData.file, { timeout: 5000 });
-  database.pragma('query_only = ON');
+  const database = new (require('node:sqlite').DatabaseSync)(workerData, { readOnly: true, timeout: 5000 });
   parentPort.on('message', ([sql, parameters]) => {
     try {
-      parentPort.postMessage({ rows: database.prepare(sql).all(parameters) });
+      parentPort.postMessage({ rows: database.prepare(sql).all(...parameters) });
     } catch ({ message }) {
       parentPort.postMessage({ failure: message });
     }
@@ -41,11 +39,10 @@ export class SqliteReader {
   }
 
   private start(): Worker {
-    const workerData = { file: this.file, driver: createRequire(import.meta.url).resolve('libsql') };
     let failure = 'the database is closed';
-    return new Worker(THREAD, { eval: true, workerData })
+    return new Worker(THREAD, { eval: true, workerData: this.file })
       .on('message', (answer: Answer) => this.waiting.shift()?.(answer))
-      .on('error', (error) => (failure = error.message))
+      .on('error', (error: Error) => (failure = error.message))
       .on('exit', () => {
         this.thread = undefined;
         for (const answer of this.waiting.splice(0)) answer({ failure });

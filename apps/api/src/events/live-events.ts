@@ -25,8 +25,8 @@ export class LiveEvents implements OnModuleDestroy {
 
   changed(topic: Topic, name?: string): void {
     if (!this.hasListeners) return;
-    const names = this.pending.get(topic) ?? new Set();
-    this.pending.set(topic, name === undefined ? names : names.add(name));
+    const names = this.pending.getOrInsertComputed(topic, () => new Set());
+    if (name !== undefined) names.add(name);
     this.timer ??= setTimeout(() => this.flush());
   }
 

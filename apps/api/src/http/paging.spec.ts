@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { pageOf } from './paging';
 
 it('gives pages that, joined, are the whole list in order', () => {

@@ -92,7 +92,7 @@ export class SchemaChecker {
     for (const { context, deletes } of pending) contexts[deletes ? 'delete' : 'add'](context);
     const profilesByApp = new Map<string, string[]>();
     for (const { app, profile } of Array.from(contexts, splitContext)) {
-      if (profile !== null) profilesByApp.set(app, [...(profilesByApp.get(app) ?? []), profile]);
+      if (profile !== null) profilesByApp.getOrInsert(app, []).push(profile);
     }
     return [...schemas].flatMap(([app, node]) => {
       const own = profilesByApp.get(app) ?? [];

@@ -73,8 +73,7 @@ export function watch(typedPath: string, flags: WatchFlags): Promise<void> {
   const path = withoutLastSlash(typedPath);
   const command = async (client: Client): Promise<void> => {
     let left = flags.count ?? Infinity;
-    let finish!: () => void;
-    const finished = new Promise<void>((resolve) => (finish = resolve));
+    const { promise: finished, resolve: finish } = Promise.withResolvers<void>();
     const signalled = untilSignalled();
     // A server reports no change to a znode that the client may not read, and the watch would be silent for ever.
     await client.getChildren(path).catch((error) => hasCode(error, 'NoNode') || Promise.reject(error as Error));

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { fromBase64, fromHex, hexDump, toBase64, toHex } from './hex';
 
 test('bytes come back from hex and from Base64 as they were', () => {

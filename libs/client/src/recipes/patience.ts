@@ -53,8 +53,7 @@ export async function lookOrWait<T>(
   look: (watch: Watcher) => Promise<T | false>,
   signal: AbortSignal | undefined,
 ): Promise<T | false> {
-  let wake: () => void = ignore;
-  const woken = new Promise<void>((resolve) => (wake = resolve));
+  const { promise: woken, resolve: wake } = Promise.withResolvers<void>();
   const unsubscribe = client.onStateChange((state) => (state === 'lost' || state === 'closed') && wake());
   try {
     const found = await look(() => wake());

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { PatchedMap } from './patched-map';
 
 it('holds what a copied map would, and names every key that differs from an earlier one', () => {

@@ -1,5 +1,5 @@
 import { type NodeData, parentPath, pathProblem, type WriteOp } from '@quorate/client';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { ConfigSnapshot } from '../config/config-snapshot';
 import { LayerTracker } from '../config/layer-tracker';
 import { contextProblem, contextState, keyOfPath, keyPath, layersOf, parseMarker } from './contexts';

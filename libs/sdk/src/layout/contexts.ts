@@ -124,7 +124,7 @@ export function contextState(path: string, nodes: ReadonlyMap<string, NodeData>)
   for (const [nodePath, node] of nodes) {
     const key = keyOfPath(path, nodePath);
     if (nodePath === path || !holdsValue(node, parents.has(nodePath), emptyKeys.has(key))) continue;
-    holders.set(key, [...(holders.get(key) ?? []), nodePath]);
+    holders.getOrInsert(key, []).push(nodePath);
   }
   const values = new Map<string, string>();
   for (const [key, paths] of holders) values.set(key, newestValue(paths, nodes) ?? '');

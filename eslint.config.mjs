@@ -36,7 +36,19 @@ export default defineConfig(
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
   { files: ['**/*.{ts,tsx}'], extends: [typescript.configs.recommended] },
-  { files: tests, languageOptions: { globals: globals.jest } },
+  {
+    files: tests,
+    languageOptions: { globals: globals.jest },
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: 'ExpressionStatement > CallExpression[callee.object.name="fc"]',
+          message: 'Await it, or the test ends before the property is checked.',
+        },
+      ],
+    },
+  },
   {
     files: ['**/*.{ts,tsx}'],
     ignores: tests,

@@ -48,7 +48,8 @@ test(
     const onBoth = <T>(act: (subject: Subject) => Promise<T>) => Promise.all(subjects.map(act));
     const seen = new Set<string>();
     await onBoth((subject) => subject.open());
-    for (const [number, next] of fc.sample(round, { seed: SEED, numRuns: ROUNDS, unbiased: true }).entries()) {
+    const rounds = await fc.sample(round, { seed: SEED, numRuns: ROUNDS, unbiased: true });
+    for (const [number, next] of rounds.entries()) {
       const [expected, actual] = await onBoth((subject) => subject.play(next));
       expect(transcript(number, next, actual)).toEqual(transcript(number, next, expected));
       for (const { op, error, event } of expected.flat()) {

@@ -186,7 +186,7 @@ describe.each(FORMATS)('export to %s, then import', (format) => {
     expect(again(values)).toEqual([...values]);
   });
 
-  it('gives the same keys and values, whatever they are', () => {
+  it('gives the same keys and values, whatever they are', async () => {
     const marks = [
       ...' \t\n\r\\"\'`#=:-!&*|>%@$,{}[]./\0\x7f\x85\xa0\u2028\ufeff\ufffd😀值n',
       '---',
@@ -201,7 +201,7 @@ describe.each(FORMATS)('export to %s, then import', (format) => {
     const pathPart = fc.constantFrom('a', '.a', '.b', '.', '[0]', '[1]', '[01]', '.0', '.__proto__', '.<<', 'toJSON');
     const key = fc.oneof(...[character, pathPart].map((unit) => fc.string({ unit, minLength: 1, maxLength: 5 })));
     const entries = fc.array(fc.tuple(key, fc.string({ unit: character })));
-    fc.assert(
+    await fc.assert(
       fc.property(entries, (pairs) => void expect(again(new Map(pairs))).toEqual([...new Map(pairs)].sort())),
       { numRuns: 500, seed: 1 },
     );

@@ -43,7 +43,7 @@ it('keeps two epochs apart when the first has used every counter', () => {
   expect(history.batches.lastZxidAt(history.lastSharedWith([full]))).toBe(full);
 });
 
-it('gives back the bytes of every batch that it holds, as its memory is used again', () => {
+it('gives back the bytes of every batch that it holds, as its memory is used again', async () => {
   const step = fc.oneof(
     { weight: 6, arbitrary: fc.record({ append: fc.integer({ min: 1, max: 300 }) }) },
     { weight: 3, arbitrary: fc.record({ apply: fc.nat(4) }) },
@@ -72,5 +72,5 @@ it('gives back the bytes of every batch that it holds, as its memory is used aga
     history.applyUpTo(history.lastZxid);
     expect(batches.bytesBetween(batches.first, batches.last)).toBeLessThanOrEqual(retainedBytes);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });

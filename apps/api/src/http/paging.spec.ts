@@ -1,9 +1,9 @@
 import * as fc from 'fast-check';
 import { pageOf } from './paging';
 
-it('gives pages that, joined, are the whole list in order', () => {
+it('gives pages that, joined, are the whole list in order', async () => {
   const ranks = fc.array(fc.option(fc.integer({ min: 0, max: 9 })), { maxLength: 80, size: 'max' });
-  fc.assert(
+  await fc.assert(
     fc.property(ranks, fc.integer({ min: 1, max: 12 }), fc.constantFrom('asc', 'desc'), (values, perPage, order) => {
       const items = values.map((rank, index) => ({ id: String(100 + index), rank }));
       const sorted = items.toSorted((a, b) => (a.rank ?? -1) - (b.rank ?? -1));

@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { fromBase64, fromHex, hexDump, toBase64, toHex } from './hex';
 
-test('bytes come back from hex and from Base64 as they were', () => {
-  fc.assert(
+test('bytes come back from hex and from Base64 as they were', async () => {
+  await fc.assert(
     fc.property(fc.uint8Array({ maxLength: 100 }), (bytes) => {
       expect([...fromHex(toHex(bytes))]).toEqual([...bytes]);
       expect([...fromBase64(toBase64(bytes))]).toEqual([...bytes]);

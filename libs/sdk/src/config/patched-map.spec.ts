@@ -1,9 +1,9 @@
 import * as fc from 'fast-check';
 import { PatchedMap } from './patched-map';
 
-it('holds what a copied map would, and names every key that differs from an earlier one', () => {
+it('holds what a copied map would, and names every key that differs from an earlier one', async () => {
   const change = fc.tuple(fc.nat(120).map(String), fc.constantFrom('', 'x', undefined));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.array(change, { maxLength: 60, size: 'max' })), (releases) => {
       const history = [{ patched: new PatchedMap(), plain: new Map<string, string>() }];
       for (const changes of releases) {

@@ -53,9 +53,9 @@ describe('keys', () => {
     expect(keyPath(ROOT, key)).toBe(`${ROOT}/${path}`);
   });
 
-  it('gives every key a valid path that leads back to it', () => {
+  it('gives every key a valid path that leads back to it', async () => {
     const awkward = fc.constantFrom('.', '/', '%', '2', 'E', 'F', '%25', '\0', '\u0085', '\ufffd', '😀');
-    fc.assert(
+    await fc.assert(
       fc.property(
         fc.string({ minLength: 1, unit: fc.oneof(awkward, fc.string({ unit: 'binary', minLength: 1, maxLength: 1 })) }),
         (key) => {
@@ -73,10 +73,10 @@ describe('keys', () => {
 });
 
 describe('releases', () => {
-  it('leave exactly the wanted values, whatever came before', () => {
+  it('leave exactly the wanted values, whatever came before', async () => {
     const key = fc.array(fc.constantFrom('a', 'b'), { minLength: 1, maxLength: 3 }).map((parts) => parts.join('.'));
     const edit = fc.dictionary(key, fc.constantFrom('', 'x', 'y', null));
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(edit, { maxLength: 6 }), (edits) => {
         const znodes = new Znodes();
         const tracker = new LayerTracker(ROOT);
@@ -127,9 +127,9 @@ describe('releases', () => {
 });
 
 describe('contexts', () => {
-  it('read the same whether followed edit by edit or read whole', () => {
+  it('read the same whether followed edit by edit or read whole', async () => {
     const path = fc.constantFrom('a', 'a/b', 'a.b', 'a/b/c', 'a.b/c').map((names) => `${ROOT}/${names}`);
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(fc.tuple(path, fc.constantFrom('', 'x', 'y', null)), { size: 'medium' }), (edits) => {
         const znodes = new Znodes().put(ROOT, '');
         const tracker = new LayerTracker(ROOT);

@@ -1,7 +1,7 @@
 import { DecodeError, EventType, OPEN_ACL, parentSpan, Permission, Span, StatAt } from '@quorate/protocol';
 import assert from 'node:assert/strict';
 import { AclList, AclTable } from './acl-list';
-import { NodeKind, type NodeRecord, nextVersion, recordSize } from './node-record';
+import { NodeKind, type NodeRecord, nextVersion } from './node-record';
 import { NodeStore } from './node-store';
 import { NO_NODE, type NodeId } from './node-table';
 import { Policy } from './policy';
@@ -60,7 +60,7 @@ export class DataTree {
     const readOnly = OPEN_ACL.map((entry) => ({ ...entry, perms: Permission.Read }));
     const nodes = BUILT_IN_PATHS.map((path) => {
       const acl = new AclList(path === CONFIG_PATH ? readOnly : OPEN_ACL);
-      const node = tree.addNode(Span.of(path), Span.of(''), acl.encoded);
+      const node = tree.addNode(Span.of(path), Span.of(''), acl.encoded, false);
       const children = path === '/' ? 1 : path === '/zookeeper' ? 2 : 0;
       const record = tree.nodes.record(node);
       record.setStat(StatAt.NumChildren, children);
@@ -116,12 +116,14 @@ export class DataTree {
   create(path: Span, data: Span, acl: Span, kind: NodeKind, lifetime: number): NodeId {
     if (kind > NodeKind.Ttl) assert.fail(`a znode cannot be of the kind ${kind}`);
     const parent = this.existing(parentSpan(path, this.scratch));
-    const node = this.addNode(path, data, acl);
+    const node = this.addNode(path, data, acl, kind === NodeKind.Persistent);
     const record = this.nodes.record(node);
-    record.setKind(kind, lifetime);
-    if (kind === NodeKind.Ephemeral) record.setOwner(this.sessions.get(lifetime)!.id);
+    if (!record.isPlain) {
+      record.setKind(kind, lifetime);
+      if (kind === NodeKind.Ephemeral) record.setOwner(this.sessions.get(lifetime)!.id);
+      record.setLongStat(StatAt.Pzxid, this.zxid);
+    }
     record.setLongStat(StatAt.Czxid, this.zxid);
-    record.setLongStat(StatAt.Pzxid, this.zxid);
     record.setLongStat(StatAt.Ctime, this.timeMs);
     this.touch(record);
     this.notify(EventType.NodeCreated, record);
@@ -145,7 +147,7 @@ export class DataTree {
     const path = record.path(this.scratch);
     const key = this.quotas.any ? path.key() : null;
     const policyPath = this.policy.concerns(path) ? Span.of(path.text()) : null;
-    const bytes = record.stat(StatAt.DataLength);
+    const bytes = record.dataLength;
     this.nodes.remove(node);
     this.childrenChanged(parent, -1);
     if (key !== null) this.quotas.changed(key, NO_NODE, -1, -bytes);
@@ -158,14 +160,14 @@ export class DataTree {
   }
 
   setData(node: NodeId, data: Span, version?: number): void {
-    const oldBytes = this.beforeChange(node).stat(StatAt.DataLength);
+    const oldBytes = this.beforeChange(node).dataLength;
     const record = this.nodes.setData(node, data);
     record.setStat(StatAt.Version, version ?? nextVersion(record.stat(StatAt.Version)));
     this.touch(record);
     this.afterChange(record);
     this.notify(EventType.NodeDataChanged, record);
     const path = record.path(this.scratch);
-    const addedBytes = record.stat(StatAt.DataLength) - oldBytes;
+    const addedBytes = record.dataLength - oldBytes;
     if (this.policy.concerns(path)) this.policy.changed(path);
     if (this.quotas.any) this.quotas.changed(path.key(), node, 0, addedBytes);
   }
@@ -177,7 +179,7 @@ export class DataTree {
   }
 
   setAcl(node: NodeId, acl: Span): void {
-    const record = this.beforeChange(node);
+    const record = this.beforeFullChange(node);
     const previous = record.aclId;
     record.aclId = this.acls.acquire(acl);
     this.acls.release(previous);
@@ -199,17 +201,17 @@ export class DataTree {
     return node;
   }
 
-  private addNode(path: Span, data: Span, acl: Span): NodeId {
-    const node = this.nodes.add(path, recordSize(path.length, data.length));
+  private addNode(path: Span, data: Span, acl: Span, isPlain: boolean): NodeId {
+    const node = this.nodes.add(path, data.length, isPlain);
     const record = this.nodes.record(node);
-    record.initialize(path);
+    record.initialize(path, isPlain);
     record.setData(data);
     record.aclId = this.acls.acquire(acl);
     return node;
   }
 
   private childrenChanged(parent: NodeId, delta: 1 | -1): void {
-    const record = this.beforeChange(parent);
+    const record = this.beforeFullChange(parent);
     record.childrenChanged(delta, this.zxid);
     this.afterChange(record);
     this.notify(EventType.NodeChildrenChanged, record);
@@ -230,6 +232,12 @@ export class DataTree {
     const record = this.nodes.record(node);
     this.nodeDigest = (this.nodeDigest - record.hash(this.aclOf(record).hash)) | 0;
     return record;
+  }
+
+  /** For a change that a plain record cannot hold. */
+  private beforeFullChange(node: NodeId): NodeRecord {
+    const record = this.beforeChange(node);
+    return record.isPlain ? this.nodes.reshape(node, false) : record;
   }
 
   private afterChange(record: NodeRecord): void {

@@ -1,12 +1,12 @@
 import { DecodeError, NO_BYTES, parentSpan, SLASH, Span, StatAt, Writer } from '@quorate/protocol';
 import { crc32 } from 'node:zlib';
 import { DataTree } from './data-tree';
-import { NodeKind, type NodeRecord, recordSize } from './node-record';
+import { NodeKind, type NodeRecord } from './node-record';
 import { NO_NODE, type NodeId } from './node-table';
 
 const EMPTY = Span.of(NO_BYTES);
 const SYSTEM_PREFIX = Span.of('/zookeeper/');
-const HASHED_LONGS = [StatAt.Czxid, StatAt.Mzxid, StatAt.Pzxid, StatAt.Ctime, StatAt.Mtime];
+const HASHED_LONGS = [StatAt.Czxid, StatAt.Mzxid, StatAt.Pzxid, StatAt.Ctime, StatAt.Mtime] as const;
 
 /** What ZooKeeper stores in place of the owner of a container, and above the time to live of a TTL node. */
 export const CONTAINER_OWNER = -(1n << 63n);
@@ -57,9 +57,9 @@ export class ImportedNodes {
     if (path.length < 1 || path.memory.bytes[path.start] !== SLASH || this.find(path) !== NO_NODE) {
       throw new DecodeError(`it holds the znode ${JSON.stringify(path.text())} where none can be`);
     }
-    const node = nodes.add(path, recordSize(path.length, data.length));
+    const node = nodes.add(path, data.length, false);
     const record = nodes.record(node);
-    record.initialize(path);
+    record.initialize(path, false);
     record.setData(data);
     record.aclId = acls.acquire(acl);
     if (owner !== 0n) this.setOwner(node, owner);
@@ -101,7 +101,7 @@ export class ImportedNodes {
       out.clear();
       // The root's path counts as empty.
       out.copy(memory, start, length === 1 ? 0 : length);
-      out.copy(memory, start + length, record.stat(StatAt.DataLength));
+      out.copy(memory, start + length, record.dataLength);
       for (const field of HASHED_LONGS) out.long(record.longStat(field));
       out.int(record.stat(StatAt.Version)).int(record.stat(StatAt.Cversion)).int(record.stat(StatAt.Aversion));
       sum += BigInt(crc32(out.bigint(record.owner).written()));
@@ -119,6 +119,7 @@ export class ImportedNodes {
       if (record.kind === NodeKind.Ephemeral) record.setKind(NodeKind.Ephemeral, keys.get(record.owner)!);
       else if (record.kind !== NodeKind.Persistent) record.setOwner(0n);
       record.creations = record.stat(StatAt.Cversion);
+      if (record.couldBePlain) this.tree.nodes.reshape(node, true);
       this.tree.adopt(node);
     }
     this.tree.checkShape();

@@ -170,8 +170,8 @@ export class ZooKeeperReplay {
     const existing = nodes.find(path);
     if (existing === NO_NODE) {
       const record = nodes.record(nodes.add(parent, path, data, acl, ephemeral ? this.sessionId : specialOwner));
-      for (const field of [StatAt.Czxid, StatAt.Mzxid, StatAt.Pzxid]) record.setLongStat(field, zxid);
-      for (const field of [StatAt.Ctime, StatAt.Mtime]) record.setLongStat(field, timeMs);
+      for (const field of [StatAt.Czxid, StatAt.Mzxid, StatAt.Pzxid] as const) record.setLongStat(field, zxid);
+      for (const field of [StatAt.Ctime, StatAt.Mtime] as const) record.setLongStat(field, timeMs);
     } else {
       nodes.setAcl(existing, acl);
     }

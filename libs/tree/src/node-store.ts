@@ -1,6 +1,6 @@
 import { copyBytes, Span, StatAt, Writer } from '@quorate/protocol';
 import { hashBytes } from './hash';
-import { NodeRecord, recordSize } from './node-record';
+import { headerSize, NodeRecord } from './node-record';
 import { Column, NO_NODE, type NodeId, NodeTable } from './node-table';
 import { blockSize, Slab } from './slab';
 
@@ -11,6 +11,8 @@ const MIN_CACHED_CHILDREN = 8;
 export class NodeStore {
   /** The size of all records. */
   bytes = 0;
+  /** The size of all paths and data. */
+  contentBytes = 0;
 
   private readonly table = new NodeTable();
   private readonly slab = new Slab();
@@ -24,11 +26,6 @@ export class NodeStore {
 
   get count(): number {
     return this.table.size;
-  }
-
-  /** The size of all paths and data. */
-  get contentBytes(): number {
-    return this.bytes - this.count * recordSize(0, 0);
   }
 
   get idLimit(): NodeId {
@@ -83,10 +80,24 @@ export class NodeStore {
   }
 
   /** Adds a node without a parent. The caller fills its record. */
-  add(path: Span, size: number): NodeId {
+  add(path: Span, dataLength: number, isPlain: boolean): NodeId {
     const node = this.table.add(this.hashOf(path));
-    this.allocate(node, size);
+    const contentSize = path.length + Math.max(dataLength, 0);
+    this.allocate(node, headerSize(isPlain) + contentSize);
+    this.contentBytes += contentSize;
     return node;
+  }
+
+  /** The node's record, moved to a block of that form if it had the other. */
+  reshape(node: NodeId, isPlain: boolean): NodeRecord {
+    const record = this.record(node);
+    if (record.isPlain === isPlain) return record;
+    const source = new NodeRecord().moveTo(record.memory, record.at);
+    const oldPage = this.table.get(node, Column.Page);
+    this.allocate(node, headerSize(isPlain) + source.contentSize);
+    this.record(node).convertFrom(source);
+    this.free(oldPage, source.at, source.size);
+    return this.cursor;
   }
 
   attach(node: NodeId, parent: NodeId): void {
@@ -96,14 +107,17 @@ export class NodeStore {
 
   remove(node: NodeId): void {
     if (this.childLists.size > 0) this.childLists.delete(this.parentOf(node));
-    this.free(this.table.get(node, Column.Page), this.table.get(node, Column.Offset), this.record(node).size);
+    const { at, size, contentSize } = this.record(node);
+    this.contentBytes -= contentSize;
+    this.free(this.table.get(node, Column.Page), at, size);
     this.table.remove(node);
   }
 
   setData(node: NodeId, data: Span): NodeRecord {
-    const { memory, at, size: oldSize } = this.record(node);
-    const headSize = recordSize(this.cursor.path(this.scratch).length, 0);
+    const { memory, at, size: oldSize, dataLength } = this.record(node);
+    const headSize = oldSize - dataLength;
     const size = headSize + Math.max(data.length, 0);
+    this.contentBytes += size - oldSize;
     if (blockSize(size) === blockSize(oldSize)) {
       this.bytes += size - oldSize;
     } else {

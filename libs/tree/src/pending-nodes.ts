@@ -176,7 +176,7 @@ export class PendingNodes {
     node.aversion = record.stat(StatAt.Aversion);
     node.creations = record.creations;
     node.numChildren = record.stat(StatAt.NumChildren);
-    node.dataLength = record.stat(StatAt.DataLength);
+    node.dataLength = record.dataLength;
     node.mtime = record.longStat(StatAt.Mtime);
     return node;
   }

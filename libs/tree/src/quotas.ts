@@ -1,4 +1,4 @@
-import { parentPath, Span, StatAt } from '@quorate/protocol';
+import { parentPath, Span } from '@quorate/protocol';
 import type { DataTree } from './data-tree';
 import { NO_NODE, type NodeId } from './node-table';
 
@@ -111,7 +111,7 @@ export class Quotas {
     const top = nodes.find(Span.of(Buffer.from(key, 'latin1')));
     for (const node of top === NO_NODE ? [] : nodes.subtree(top)) {
       quota.count++;
-      quota.bytes += nodes.record(node).stat(StatAt.DataLength);
+      quota.bytes += nodes.record(node).dataLength;
     }
     return quota;
   }

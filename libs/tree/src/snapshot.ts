@@ -155,7 +155,7 @@ export class SnapshotDecoder {
     const source = this.source.moveTo(memory, start);
     const acl = source.isWhole(length) ? this.acls.get(source.aclId) : undefined;
     if (acl === undefined) throw new DecodeError('it holds a malformed znode');
-    const node = tree.nodes.add(source.path(this.path), length);
+    const node = tree.nodes.add(source.path(this.path), source.dataLength, source.isPlain);
     const record = tree.nodes.record(node);
     copyBytes(memory, start, record.memory, record.at, length);
     record.aclId = tree.acls.acquire(acl);

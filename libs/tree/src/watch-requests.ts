@@ -10,6 +10,7 @@ import {
   WatcherType,
 } from '@quorate/protocol';
 import type { DataTree } from './data-tree';
+import type { StatField } from './node-record';
 import { NO_NODE } from './node-table';
 import { type Watcher, type Watches, WatchKind, writeEvent } from './watches';
 
@@ -53,7 +54,12 @@ export function restoreWatches(tree: DataTree, watches: Watches, watcher: Watche
       handle();
     }
   };
-  const restore = (kind: WatchKind, ifMissing: EventType | null, ifChanged: EventType, since: StatAt | null): void => {
+  const restore = (
+    kind: WatchKind,
+    ifMissing: EventType | null,
+    ifChanged: EventType,
+    since: StatField | null,
+  ): void => {
     const node = tree.nodes.find(path);
     const record = node === NO_NODE ? null : tree.nodes.record(node);
     const missed = record === null ? ifMissing : since === null || record.longStat(since) > seenZxid ? ifChanged : null;

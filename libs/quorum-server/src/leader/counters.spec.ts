@@ -17,7 +17,7 @@ async function withPreset(preset: (record) => void) {
     0,
   );
   // This keeps the tree's digest true.
-  preset(tree['beforeChange'](node));
+  preset(tree['beforeFullChange'](node));
   tree['afterChange'](tree.nodes.record(node));
   const dataDir = scratchDir();
   await restore(imageOf(tree, 1), { dataDir });

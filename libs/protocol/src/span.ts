@@ -1,4 +1,4 @@
-/** Below this size, a loop beats the cost of making the view that a native copy needs. */
+/** Below this size, a loop beats the call into native code. */
 const NATIVE_COPY_BYTES = 192;
 
 export const SLASH = 0x2f;
@@ -21,12 +21,9 @@ export function memoryOf(bytes: Buffer): Memory {
 export const NO_MEMORY: Memory = memoryOf(NO_BYTES);
 
 export function copyBytes(source: Memory, from: number, target: Memory, to: number, length: number): void {
+  if (length > NATIVE_COPY_BYTES) return void source.bytes.copy(target.bytes, to, from, from + length);
   const sourceView = source.view;
   const targetView = target.view;
-  if (length > NATIVE_COPY_BYTES) {
-    target.bytes.set(new Uint8Array(sourceView.buffer, sourceView.byteOffset + from, length), to);
-    return;
-  }
   let done = 0;
   for (; done + 16 <= length; done += 16) {
     const first = sourceView.getFloat64(from + done, true);

@@ -97,7 +97,7 @@ export function run(bench: Bench): Promise<void> {
     const shapes = [
       { valueBytes: 100, inFlight: 1000, count: bench.size(20_000, 5000), target: PIPELINED_TARGET },
       { valueBytes: 100, inFlight: 1, count: bench.size(1000, 100) },
-      { valueBytes: 10_000, inFlight: 100, count: bench.size(2000, 200) },
+      { valueBytes: 10_000, inFlight: 100, count: bench.size(2000, 200), target: PIPELINED_TARGET },
     ];
     for (const { valueBytes, inFlight, count, target } of shapes) {
       const value = Buffer.alloc(valueBytes, 'v');

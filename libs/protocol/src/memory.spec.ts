@@ -1,23 +1,31 @@
-import { copyBytes, memoryOf, Writer } from './index';
+import { copyBytes, memoryOf, Span, Writer } from './index';
 
-test.each([
-  ['a signalling NaN', '010000000000f07f'],
-  ['a quiet NaN with a payload', '123456789abcf8ff'],
-  ['a negative zero', '0000000000000080'],
-  ['a subnormal number', '0100000000000000'],
-])('a copy of any length keeps every bit of bytes that read as %s', (_, hex) => {
-  const changed: string[] = [];
-  for (let place = 0; place < 40; place++) {
-    const source = Buffer.from(Array.from({ length: 301 }, (_byte, at) => at));
-    source.write(hex, place, 'hex');
-    for (let length = 0; length <= 300; length++) {
-      const target = Buffer.alloc(310);
-      copyBytes(memoryOf(source), 1, memoryOf(target), 3, length);
-      const expected = Buffer.concat([Buffer.alloc(3), source.subarray(1, 1 + length)], 310);
-      if (!target.equals(expected)) changed.push(`${length} bytes, with the pattern at ${place}`);
-    }
+const counting = () => Buffer.from(Array.from({ length: 301 }, (_, at) => at));
+
+test('a copy of any length moves those bytes and no others', () => {
+  const source = counting();
+  for (let length = 0; length <= 300; length++) {
+    const target = Buffer.alloc(310);
+    copyBytes(memoryOf(source), 1, memoryOf(target), 3, length);
+    expect(target).toEqual(Buffer.concat([Buffer.alloc(3), source.subarray(1, 1 + length)], 310));
   }
-  expect(changed).toEqual([]);
+});
+
+test('a copy towards the start of the same memory may overlap its source', () => {
+  for (let length = 0; length <= 298; length++) {
+    const bytes = counting();
+    copyBytes(memoryOf(bytes), 3, memoryOf(bytes), 0, length);
+    expect(bytes).toEqual(counting().copyWithin(0, 3, 3 + length));
+  }
+});
+
+test('spans of any length differ by any byte inside them, and by none outside', () => {
+  for (let length = 0; length < 40; length++) {
+    const span = new Span().set(memoryOf(counting()), 1, length);
+    const places = Array.from({ length: 42 }, (_, at) => at);
+    const noticed = places.filter((at) => !span.matches(memoryOf(counting().fill(0xff, at, at + 1)), 1));
+    expect(noticed).toEqual(places.slice(1, 1 + length));
+  }
 });
 
 test('a recycled writer keeps its memory between bursts, and frees it once they have stopped', () => {

@@ -25,13 +25,12 @@ export function copyBytes(source: Memory, from: number, target: Memory, to: numb
   const sourceView = source.view;
   const targetView = target.view;
   let done = 0;
+  // The compiler keeps these words in registers, and makes no bigint of them.
   for (; done + 16 <= length; done += 16) {
-    const first = sourceView.getFloat64(from + done, true);
-    const second = sourceView.getFloat64(from + done + 8, true);
-    // A double moves eight bytes at once, and keeps every bit unless it is a NaN.
-    if (Number.isNaN(first) || Number.isNaN(second)) break;
-    targetView.setFloat64(to + done, first, true);
-    targetView.setFloat64(to + done + 8, second, true);
+    const first = sourceView.getBigInt64(from + done, true);
+    const second = sourceView.getBigInt64(from + done + 8, true);
+    targetView.setBigInt64(to + done, first, true);
+    targetView.setBigInt64(to + done + 8, second, true);
   }
   for (; done + 4 <= length; done += 4) targetView.setInt32(to + done, sourceView.getInt32(from + done, true), true);
   for (; done < length; done++) targetView.setUint8(to + done, sourceView.getUint8(from + done));
@@ -77,12 +76,16 @@ export class Span {
     const { length, start: ownStart } = this;
     const own = this.memory.view;
     const other = memory.view;
-    let at = 0;
-    for (; at + 4 <= length; at += 4) {
-      if (own.getInt32(ownStart + at, true) !== other.getInt32(start + at, true)) return false;
+    if (length < 8) {
+      for (let at = 0; at < length; at++) if (own.getUint8(ownStart + at) !== other.getUint8(start + at)) return false;
+      return true;
     }
-    for (; at < length; at++) if (own.getUint8(ownStart + at) !== other.getUint8(start + at)) return false;
-    return true;
+    // The last word may overlap the one before it.
+    const last = length - 8;
+    for (let at = 0; at < last; at += 8) {
+      if (own.getBigInt64(ownStart + at, true) !== other.getBigInt64(start + at, true)) return false;
+    }
+    return own.getBigInt64(ownStart + last, true) === other.getBigInt64(start + last, true);
   }
 
   subarray(): Buffer {

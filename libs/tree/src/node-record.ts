@@ -10,7 +10,7 @@ import {
   type Writer,
 } from '@quorate/protocol';
 import assert from 'node:assert/strict';
-import { hashBytes, mix } from './hash';
+import { hashContent, mix } from './hash';
 
 export enum NodeKind {
   Persistent = 0,
@@ -207,7 +207,7 @@ export class NodeRecord {
 
   /** Path and data are hashed apart from the header, so that a new child does not rehash its parent's data. */
   rehashContent(): void {
-    this.setInt(At.ContentHash, hashBytes(this.memory, this.pathStart, this.contentSize, 0));
+    this.setInt(At.ContentHash, hashContent(this.memory, this.pathStart, this.contentSize));
   }
 
   /** Covers all that members must agree on, which leaves out the ACL's local id. */

@@ -15,7 +15,8 @@ export interface Ratio {
 }
 
 const PUSH_TARGETS: Targets = { 1: 1.15, 3: 1.4 };
-const PUSHES_PER_ROUND = 3;
+/** One push can take twice as long as the next, on either server. */
+const PUSHES_PER_ROUND = 11;
 
 type Prepare = (links: Link[]) => Promise<() => Promise<number>>;
 

@@ -77,6 +77,15 @@ export class Cluster {
     return Number(new RegExp(`^${field}: (\\w+)`, 'm').exec(await fourLetterWord(this.members[0], 'srvr'))![1]);
   }
 
+  /** Whose each port is, and what that member said last. */
+  describe(): string {
+    const lines = this.members.map(({ port, process: child }) => {
+      const state = child?.running ? 'runs' : 'has ended';
+      return `${this.product.name} on port ${port} ${state}.\n${child?.output.slice(-2000) ?? ''}`;
+    });
+    return lines.join('\n');
+  }
+
   residentMb(): number {
     return Number(execFileSync('ps', ['-o', 'rss=', '-p', `${this.members[0].process.pid}`])) / 1024;
   }
@@ -102,6 +111,9 @@ export async function withClusters<T>(of: Product[], voters: number, use: (clust
       await clusters.at(-1)!.start();
     }
     return await use(clusters);
+  } catch (error) {
+    for (const cluster of clusters) console.error(cluster.describe());
+    throw error;
   } finally {
     await Promise.all(clusters.map(({ ensemble }) => ensemble.stop()));
   }

@@ -6,6 +6,8 @@ import { closeSession, framesOf, type Step } from './requests';
 const HEADER_BYTES = 20;
 const SESSION_TIMEOUT_MS = 40_000;
 
+class ClosedError extends Error {}
+
 /** One session on a bare socket. It reads each frame's header and skips the body, so a reply costs next to nothing. */
 export class Link {
   onFrame: (xid: number, error: number, bodyBytes: number) => void = () => undefined;
@@ -30,7 +32,8 @@ export class Link {
           this.fail(error);
         }
       },
-      onClose: (cause) => this.fail(new Error(`The server on port ${address.port} closed a connection`, { cause })),
+      onClose: (cause) =>
+        this.fail(new ClosedError(`The server on port ${address.port} closed a connection`, { cause })),
     });
   }
 
@@ -52,8 +55,11 @@ export class Link {
     this.socket.write(bytes);
   }
 
+  /** ZooKeeper now and then closes the socket before it answers. */
   async close(): Promise<void> {
-    await this.ask(closeSession);
+    await this.ask(closeSession).catch((error) => {
+      if (!(error instanceof ClosedError)) throw error;
+    });
     this.destroy();
   }
 

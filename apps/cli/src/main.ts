@@ -1,9 +1,17 @@
 #!/usr/bin/env node
 // Each command imports its own code when it runs, so that none pays for the libraries of another.
 import { Command } from 'commander';
+import { engines } from '../../../package.json';
 import type { ServerFlags } from './commands/server';
 import { VERSION } from './flags';
 import { addMemberOptions } from './service-options';
+
+// npm only warns of an older Node, on which a command could fail halfway through its work.
+const leastNode = Number(engines.node.replace('>=', ''));
+if (parseInt(process.versions.node) < leastNode) {
+  printError(`This is Node.js ${process.versions.node}. Quorate needs Node.js ${leastNode} or later.`);
+  process.exit(1);
+}
 
 const program = new Command('quorate')
   .description('A service registry and config center, with a quorum server that speaks ZooKeeper’s protocol')

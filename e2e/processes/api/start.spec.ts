@@ -210,6 +210,14 @@ describe('the command line', () => {
     for (const flag of flags) expect(help).toContain(`env: QUORATE_${flag})`);
   });
 
+  it('refuses an older Node, and names the one that it needs', async () => {
+    const older = "data:text/javascript,Object.defineProperty(process.versions,'node',{value:'24.1.0'})";
+    expect(await run(process.execPath, ['--import', older, built('cli.js'), '--version'])).toMatchObject({
+      code: 1,
+      stderr: 'quorate: This is Node.js 24.1.0. Quorate needs Node.js 26 or later.\n',
+    });
+  });
+
   it('loads nothing of the API for quorate server', async () => {
     const { stderr } = await run(process.execPath, [built('cli.js'), 'server', join(directory.path, 'absent.cfg')], {
       env: { NODE_DEBUG: 'esm' },
